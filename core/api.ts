@@ -1,0 +1,102 @@
+/** The one contract between the lab service and whatever shows it: window, browser or terminal. */
+import { z } from 'zod';
+import type { Comparison } from './comparison.ts';
+import type { Machine } from './machine.ts';
+import type { RunReport, RunSummary } from './run.ts';
+import { sweepRequestSchema } from './sweep.ts';
+
+const none = z.strictObject({});
+/** A run's id, the start of its id, or its name. */
+const oneRun = z.strictObject({ runId: z.string() });
+
+/** What each method takes. The service parses every call against this before it acts. */
+export const API_INPUTS = {
+  machine: z.strictObject({ device: z.string().optional() }),
+  presets: none,
+  startSweep: sweepRequestSchema,
+  resumeRun: oneRun,
+  cancelRun: oneRun,
+  activeRuns: none,
+  listRuns: none,
+  getRun: oneRun,
+  deleteRun: oneRun,
+  /** The first run is the baseline. */
+  compareRuns: z.strictObject({
+    runIds: z.array(z.string()),
+    leastDifferencePercent: z.number().optional(),
+  }),
+  exportRuns: z.strictObject({ runIds: z.array(z.string()), format: z.enum(['csv', 'json']) }),
+} as const;
+
+export interface PresetInfo {
+  name: string;
+  title: string;
+  /** The question that it answers. */
+  question: string;
+}
+
+/** A run that this service is working on. */
+export interface Progress {
+  runId: string;
+  name: string;
+  deviceId: string;
+  /** `waiting`: another sweep has the device. */
+  phase: 'waiting' | 'measuring';
+  finishedResults: number;
+  plannedResults: number;
+  /** What is being measured, or waited for, in words. */
+  current: string;
+}
+
+export interface ExportedFile {
+  fileName: string;
+  mediaType: string;
+  text: string;
+}
+
+export interface ApiOutputs {
+  machine: Machine;
+  presets: PresetInfo[];
+  /** Returns once the runs are saved, before they are measured. `cpu-vs-gpu` makes two. */
+  startSweep: { runIds: string[] };
+  resumeRun: { runIds: string[] };
+  /** Returns once the run has stopped. */
+  cancelRun: null;
+  activeRuns: Progress[];
+  /** The user's runs, newest first, then the published ones. */
+  listRuns: RunSummary[];
+  getRun: RunReport;
+  deleteRun: null;
+  compareRuns: Comparison;
+  exportRuns: ExportedFile;
+}
+
+export type ApiMethod = keyof typeof API_INPUTS;
+export type ApiInput<M extends ApiMethod> = z.infer<(typeof API_INPUTS)[M]>;
+export type LabApi = { [M in ApiMethod]: (input: ApiInput<M>) => Promise<ApiOutputs[M]> };
+
+/** An event only says what to fetch again, so that a view never keeps a second truth. */
+export type LabEvent =
+  | { type: 'runs' } // listRuns
+  | { type: 'run'; runId: string } // getRun
+  | { type: 'progress' }; // activeRuns
+
+/** Errors lose all but their message between processes, so they travel as values. */
+export type Outcome<T> =
+  { ok: true; value: T } | { ok: false; error: { kind: 'user' | 'internal'; message: string } };
+
+/** The service, as a host holds it. `call` never rejects. */
+export interface Dispatcher {
+  call(method: string, input: unknown): Promise<Outcome<unknown>>;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (event: LabEvent) => void): () => void;
+}
+
+/**
+ * How the renderer reaches the service. The desktop's preload provides it as `window.gemmlab`. In
+ * a browser it is `POST /api/METHOD` with a JSON body, and server-sent events from `/api/events`.
+ */
+export interface Bridge extends Dispatcher {
+  /** Lets the user save a file. The value is false if they chose not to. */
+  saveFile(file: ExportedFile): Promise<Outcome<boolean>>;
+}

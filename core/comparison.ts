@@ -1,0 +1,46 @@
+import type { Problem } from './problem.ts';
+import type { RatedResult, Run } from './run.ts';
+
+export type Verdict = 'faster' | 'slower' | 'same' | 'unclear';
+
+/** A result of one run beside its partner in the baseline run. Both are `ok`. */
+export interface Pair {
+  /** The problem, with what either run knows of it. */
+  problem: Problem;
+  baseline: RatedResult;
+  other: RatedResult;
+  /** `kernel`: both runs have this kernel. `fastest`: they share none, so each one's best stands. */
+  matchedBy: 'kernel' | 'fastest';
+  /** The baseline's time over the other's: above 1, the other run is faster. */
+  ratio: number;
+  verdict: Verdict;
+  /** Fields that matched only because a run does not know them, such as `layout unknown`. */
+  caveats: string[];
+}
+
+/** One run against the baseline. */
+export interface RunComparison {
+  run: Run;
+  pairs: Pair[];
+  /** Of the pairs' ratios; null when there are none. */
+  geometricMean: number | null;
+  /** Results that are in no pair: they have no partner, or one of the two is not `ok`. */
+  onlyInBaseline: RatedResult[];
+  onlyInOther: RatedResult[];
+}
+
+/** Something in the environment or method that is not the same in all the runs. */
+export interface Difference {
+  /** Such as `card`, `driver`, `cuBLAS` or `sustained`. */
+  what: string;
+  /** The baseline's value, then the others' in order; null is unknown. */
+  values: (string | null)[];
+}
+
+export interface Comparison {
+  baseline: Run;
+  others: RunComparison[];
+  differences: Difference[];
+  /** Times closer than this are `same`. */
+  leastDifferencePercent: number;
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { problemSchema } from './problem.ts';
+
+export const STATUSES = ['ok', 'wrong', 'unsupported', 'failed', 'skipped'] as const;
+export type Status = (typeof STATUSES)[number];
+
+const positive = z.number().positive();
+const count = z.int().nonnegative();
+
+/** How the median of a result was arrived at. */
+export const samplingSchema = z.object({
+  /** The time of one call in each sample, in the order taken. */
+  samplesMs: z.array(positive),
+  callsPerSample: z.int().positive(),
+  /** `converged`: the median's interval became narrow enough. `time-cap`: time ran out first. */
+  stop: z.enum(['converged', 'time-cap']),
+});
+export type Sampling = z.infer<typeof samplingSchema>;
+
+/** What the comparison with the FP64 reference found. */
+export const checkSchema = z.object({
+  elements: count,
+  wrongElements: count,
+  /** Bytes changed in the guard bands round the output, or in the padding between its columns. */
+  strayBytes: count,
+  /** The largest error of any element as a share of its tolerance; null if one is not finite. */
+  toleranceUsed: z.number().nonnegative().nullable(),
+  /** The element furthest from its reference. `got` is null for NaN and infinity. */
+  worst: z
+    .object({ row: count, column: count, got: z.number().nullable(), expected: z.number() })
+    .nullable(),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+/** The card's state while it ran this result. */
+export const sensorsSchema = z.object({
+  clockMhz: positive.nullable(),
+  memoryClockMhz: positive.nullable(),
+  powerW: positive.nullable(),
+  temperatureC: z.number().nullable(),
+  /** Why the clock was held down, such as `power cap`. Empty when it was not. */
+  throttleReasons: z.array(z.string()).nullable(),
+  otherProcesses: count.nullable(),
+});
+export type Sensors = z.infer<typeof sensorsSchema>;
+
+/** Throughput over time, under `--sustained`. */
+export const sustainedSchema = z.object({
+  points: z.array(
+    z.object({
+      elapsedMs: z.number().nonnegative(),
+      /** The time of one call at this point. */
+      timeMs: positive,
+      clockMhz: positive.nullable(),
+      powerW: positive.nullable(),
+    }),
+  ),
+  gflopPerJoule: positive.nullable(),
+});
+export type Sustained = z.infer<typeof sustainedSchema>;
+
+/** What a kernel chose for a problem: a tile shape, a cuBLASLt algorithm, a thread count. */
+export const kernelConfigSchema = z.record(z.string(), z.union([z.string(), z.number()]));
+export type KernelConfig = z.infer<typeof kernelConfigSchema>;
+
+/** One kernel on one problem. Throughput is not stored: it follows from the time. */
+export const resultSchema = z.object({
+  problem: problemSchema,
+  kernel: z.string().min(1),
+  status: z.enum(STATUSES),
+  /** Why the status is not `ok`. */
+  reason: z.string().nullable(),
+  /** Whether the kernel is a lesson that is meant to be wrong, so that `wrong` is no failure. */
+  wrongOnPurpose: z.boolean(),
+  /** The median time of one call, and its 95 % interval. Only an `ok` result is timed. */
+  timeMs: positive.nullable(),
+  timeLowMs: positive.nullable(),
+  timeHighMs: positive.nullable(),
+  /** ‖out − ref‖ / ‖ref‖ against the inputs as rounded to the precision: is the kernel right? */
+  relError: z.number().nonnegative().nullable(),
+  /** The same against the unrounded inputs: what does this precision cost? */
+  precisionError: z.number().nonnegative().nullable(),
+  sampling: samplingSchema.nullable(),
+  check: checkSchema.nullable(),
+  sensors: sensorsSchema.nullable(),
+  sustained: sustainedSchema.nullable(),
+  config: kernelConfigSchema.nullable(),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+/** Completes a result: whatever is not given is unknown. */
+export function makeResult(
+  given: Pick<Result, 'problem' | 'kernel' | 'status'> & Partial<Result>,
+): Result {
+  return {
+    reason: null,
+    wrongOnPurpose: false,
+    timeMs: null,
+    timeLowMs: null,
+    timeHighMs: null,
+    relError: null,
+    precisionError: null,
+    sampling: null,
+    check: null,
+    sensors: null,
+    sustained: null,
+    config: null,
+    ...given,
+  };
+}
+
+/** Whether a result makes its run's exit status 1. */
+export function isFailure({ status, wrongOnPurpose }: Result): boolean {
+  return status === 'failed' || (status === 'wrong' && !wrongOnPurpose);
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { exactProblemSchema } from './problem.ts';
+
+/** How results are taken. Stored with the run. */
+export const methodSchema = z.object({
+  seed: z.int().min(0).max(0xffffffff),
+  /** Uniform in ±1; integer types are uniform over their whole range. */
+  distribution: z.literal('uniform'),
+  /** Load the device for three seconds first, instead of a burst from rest. */
+  sustained: z.boolean(),
+  /** CPU threads; null on a GPU. */
+  threads: z.int().min(1).max(1024).nullable(),
+  /** Sampling stops when the median's 95 % interval is within this, or at `samplingCapS`. */
+  intervalPercent: z.number().positive(),
+  samplingCapS: z.number().positive(),
+  /** A result that is estimated to take longer than this, check included, is `skipped`. */
+  budgetS: z.number().positive(),
+  /** A kernel that gives no sign of life for this long is taken to hang, and is `failed`. */
+  timeLimitS: z.number().positive(),
+});
+export type Method = z.infer<typeof methodSchema>;
+
+export const DEFAULT_METHOD: Method = {
+  seed: 1,
+  distribution: 'uniform',
+  sustained: false,
+  threads: null,
+  intervalPercent: 0.5,
+  samplingCapS: 0.5,
+  budgetS: 12,
+  timeLimitS: 30,
+};
+
+/**
+ * A sweep as a user asks for it, in a form or with flags. Fields override the preset's. Names and
+ * ranges are checked by the planner, which can say better than a schema what is wrong with them.
+ */
+export const sweepRequestSchema = z
+  .strictObject({
+    preset: z.string(),
+    name: z.string(),
+    device: z.string(),
+    op: z.string(),
+    /** `512,1023,256x128x64,512:4096:256` */
+    sizes: z.string(),
+    kernels: z.array(z.string()),
+    precisions: z.array(z.string()),
+    layouts: z.array(z.string()),
+    outputType: z.string(),
+    order: z.string(),
+    alpha: z.number(),
+    beta: z.number(),
+    /** Elements added to every leading dimension. */
+    pad: z.number(),
+    lda: z.number(),
+    ldb: z.number(),
+    ldc: z.number(),
+    cache: z.string(),
+    transfers: z.boolean(),
+    sustained: z.boolean(),
+    seed: z.number(),
+    threads: z.number(),
+    budgetS: z.number(),
+    timeLimitS: z.number(),
+  })
+  .partial();
+export type SweepRequest = z.infer<typeof sweepRequestSchema>;
+
+/** One problem, and the kernels that take turns on it. */
+export const stepSchema = z.object({
+  problem: exactProblemSchema,
+  kernels: z.array(z.string()).min(1),
+});
+export type Step = z.infer<typeof stepSchema>;
+
+/** All that one run is to measure. It is stored with the run, so that `resume` can finish it. */
+export const planSchema = z.object({
+  deviceId: z.string(),
+  method: methodSchema,
+  steps: z.array(stepSchema),
+});
+export type Plan = z.infer<typeof planSchema>;

@@ -1,0 +1,52 @@
+/**
+ * What the service and an engine say to each other: one JSON object a line, on the engine's stdin
+ * and stdout. An engine serves one device and one request at a time, and exits when stdin closes.
+ * Every request ends with `done` or `error`.
+ */
+import { z } from 'zod';
+import { machineSchema } from '../../core/machine.ts';
+import { exactProblemSchema } from '../../core/problem.ts';
+import { resultSchema } from '../../core/result.ts';
+import { methodSchema, stepSchema } from '../../core/sweep.ts';
+
+export const requestSchema = z.discriminatedUnion('type', [
+  /** The first request. Finds devices and libraries, and answers `machine`. Occupies no device. */
+  z.object({ type: z.literal('open'), device: z.string().nullable() }),
+  /**
+   * Checks and times one problem, and answers with a `result` for each kernel. The first one takes
+   * the device's lock, which is held until the engine exits.
+   */
+  z.object({ type: z.literal('measure'), step: stepSchema, method: methodSchema }),
+  /** Runs a kernel once on the given memory contents, and answers `output`. */
+  z.object({
+    type: z.literal('compute'),
+    problem: exactProblemSchema,
+    kernel: z.string(),
+    a: z.array(z.number()),
+    b: z.array(z.number()),
+  }),
+]);
+export type Request = z.infer<typeof requestSchema>;
+
+export const replySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('machine'), machine: machineSchema }),
+  /** Another sweep has the device. No time limit applies until the next reply. */
+  z.object({ type: z.literal('waiting') }),
+  /**
+   * A sign of life, sent before each piece of work. If the engine then dies, hangs or reports an
+   * `error`, this kernel is to blame; with null, the whole step is. The next reply is due within
+   * the method's time limit plus `allowanceS`, which covers work that is known to be long.
+   */
+  z.object({
+    type: z.literal('working'),
+    kernel: z.string().nullable(),
+    allowanceS: z.number().nonnegative(),
+  }),
+  z.object({ type: z.literal('result'), result: resultSchema }),
+  /** The contents of C, padding included; null where a value is not finite. */
+  z.object({ type: z.literal('output'), c: z.array(z.number().nullable()) }),
+  z.object({ type: z.literal('done') }),
+  /** `user`: the request was at fault. `fault`: the engine can no longer be trusted; replace it. */
+  z.object({ type: z.literal('error'), kind: z.enum(['user', 'fault']), message: z.string() }),
+]);
+export type Reply = z.infer<typeof replySchema>;

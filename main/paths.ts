@@ -1,0 +1,32 @@
+/** Where the product's own files and the user's are. A checkout and a bundle share one layout. */
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import envPaths from 'env-paths';
+import manifest from '../package.json' with { type: 'json' };
+
+function findAppRoot(from: string): string {
+  if (existsSync(join(from, 'package.json'))) return from;
+  if (dirname(from) === from) throw new Error('GEMM Lab cannot find its own package.json.');
+  return findAppRoot(dirname(from));
+}
+
+const userFolders = envPaths('gemmlab', { suffix: '' });
+const runsFromSource = import.meta.filename.endsWith('.ts');
+
+export const APP_VERSION = manifest.version;
+export const APP_ROOT = findAppRoot(import.meta.dirname);
+
+/** Native code cannot be loaded from inside Electron's archive, so it is unpacked beside it. */
+export const ADDON_FILE = join(
+  APP_ROOT.replace(/app\.asar$/, 'app.asar.unpacked'),
+  'native/build/Release/gemmlab.node',
+);
+export const KERNEL_FOLDER = join(APP_ROOT, 'native/kernels');
+export const RENDERER_FOLDER = join(APP_ROOT, 'out/renderer');
+export const ENGINE_SCRIPT = join(
+  APP_ROOT,
+  runsFromSource ? 'main/engine/main.ts' : 'out/main/engine.js',
+);
+
+export const DEFAULT_DATABASE = join(userFolders.data, 'gemmlab.db');
+export const CACHE_FOLDER = process.env.GEMMLAB_CACHE_DIR ?? userFolders.cache;
