@@ -1,0 +1,162 @@
+/** The planner: from what a user asks for to exactly what is measured, or to why it cannot be. */
+import { UserError } from './errors.ts';
+import type { Machine, PresentDevice } from './machine.ts';
+import { gridKernels, kernelOnDevice, namedKernels } from './plan-kernels.ts';
+import { problemOf, variantsOf } from './plan-problems.ts';
+import { chooseOne, wholeNumber } from './plan-values.ts';
+import { PRESETS, defaultGrid, type Grid, type Preset } from './presets.ts';
+import { OPS } from './problem.ts';
+import { parseSizes } from './sizes.ts';
+import { DEFAULT_METHOD, type Method, type Plan, type Step, type SweepRequest } from './sweep.ts';
+
+export const MAX_RESULTS = 100_000;
+const MAX_NAME_LENGTH = 200;
+const MAX_SECONDS = 86_400;
+
+export interface PlannedRun {
+  name: string;
+  preset: string | null;
+  plan: Plan;
+}
+
+/** The devices that a request makes runs on, in order. */
+export function sweepDevices(request: SweepRequest, machine: Machine): string[] {
+  const known = machine.devices.map(({ id }) => id);
+  const deviceId = chooseOne('device', request.device ?? machine.selected.id, known);
+  const preset = presetOf(request);
+  if (!preset?.onCpuAndGpu) return [deviceId];
+  if (!machine.devices.some(({ kind }) => kind === 'cuda')) {
+    throw new UserError(`${preset.name} needs a GPU, and none was found: see "gemmlab doctor".`);
+  }
+  if (deviceId === 'cpu') {
+    throw new UserError(`${preset.name} always uses the CPU, so its device must be a GPU.`);
+  }
+  return ['cpu', deviceId];
+}
+
+/** Plans the request's run on the machine's selected device. */
+export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
+  const preset = presetOf(request);
+  const device = machine.selected;
+  const linked = preset?.onCpuAndGpu === true;
+  if (!linked) checkSuitsDevice(request, device);
+
+  const method = methodOf(request, device);
+  const grids = gridsOf(request, preset);
+  const steps = stepsOf(grids, request, (grid) => kernelsOf(grid, request, machine, linked));
+  const name = nameOf(request, preset, grids);
+  return {
+    name: linked ? `${name} (${device.id})` : name,
+    preset: preset?.name ?? null,
+    plan: { deviceId: device.id, method, steps },
+  };
+}
+
+export function countResults(steps: Step[]): number {
+  return steps.reduce((sum, { kernels }) => sum + kernels.length, 0);
+}
+
+/** A step's unfinished kernels, and where in the run's order of results each belongs. */
+export interface PendingStep extends Step {
+  positions: Map<string, number>;
+}
+
+export function pendingSteps(steps: Step[], finishedPositions: Iterable<number>): PendingStep[] {
+  const finished = new Set(finishedPositions);
+  let nextPosition = 0;
+  return steps.flatMap(({ problem, kernels }) => {
+    const placed = kernels.map((kernel) => [kernel, nextPosition++] as const);
+    const positions = new Map(placed.filter(([, position]) => !finished.has(position)));
+    return positions.size === 0 ? [] : { problem, kernels: [...positions.keys()], positions };
+  });
+}
+
+function presetOf(request: SweepRequest): Preset | undefined {
+  if (request.preset === undefined) return undefined;
+  const names = PRESETS.map(({ name }) => name);
+  return PRESETS[names.indexOf(chooseOne('preset', request.preset, names))];
+}
+
+/** An operation that the preset has selects those of its grids; another replaces theirs. */
+function gridsOf(request: SweepRequest, preset: Preset | undefined): Grid[] {
+  const op = request.op === undefined ? undefined : chooseOne('operation', request.op, OPS);
+  const all = preset?.grids ?? [defaultGrid(op ?? 'gemm')];
+  const selected = all.filter((grid) => grid.op === op);
+  return (selected.length > 0 ? selected : all).map((grid) => ({
+    ...grid,
+    op: op ?? grid.op,
+    sizes: request.sizes ?? grid.sizes,
+  }));
+}
+
+/** Of two linked runs, each takes the named kernels that are for its kind of device. */
+function kernelsOf(grid: Grid, request: SweepRequest, machine: Machine, linked: boolean): string[] {
+  const named = request.kernels ? namedKernels(request.kernels, machine) : [];
+  const taken = linked ? named.filter((name) => kernelOnDevice(name, machine)) : named;
+  return taken.length > 0 ? taken : gridKernels(grid, machine);
+}
+
+function stepsOf(grids: Grid[], request: SweepRequest, choose: (grid: Grid) => string[]): Step[] {
+  const parts = grids.map((grid) => ({
+    sizes: parseSizes(grid.sizes, grid.op),
+    variants: variantsOf(grid, request),
+    kernels: choose(grid),
+  }));
+  const count = parts.reduce(
+    (sum, { sizes, variants, kernels }) => sum + sizes.count * variants.length * kernels.length,
+    0,
+  );
+  if (count > MAX_RESULTS) {
+    const [asked, most] = [count, MAX_RESULTS].map((number) => number.toLocaleString('en-US'));
+    throw new UserError(`This sweep would have ${asked} results, and the most is ${most}.`);
+  }
+
+  const stepsByProblem = new Map<string, Step>();
+  for (const { sizes, variants, kernels } of parts) {
+    for (const shape of sizes.shapes()) {
+      for (const variant of variants) {
+        const problem = problemOf(variant, shape, request);
+        stepsByProblem.set(Object.values(problem).join(), { problem, kernels });
+      }
+    }
+  }
+  return [...stepsByProblem.values()];
+}
+
+function checkSuitsDevice({ threads, transfers }: SweepRequest, device: PresentDevice): void {
+  if (device.kind === 'cuda' && threads !== undefined) {
+    throw new UserError(`A thread count is for the CPU, and this sweep is on ${device.id}.`);
+  }
+  if (device.kind === 'cpu' && transfers === true) {
+    throw new UserError('Transfers are copies to and from a GPU, and this sweep is on the CPU.');
+  }
+}
+
+function methodOf(request: SweepRequest, device: PresentDevice): Method {
+  const threads = request.threads ?? Math.min(device.processors ?? 1, 1024);
+  return {
+    ...DEFAULT_METHOD,
+    seed: wholeNumber('The seed', request.seed ?? DEFAULT_METHOD.seed, 0, 0xffffffff),
+    sustained: request.sustained ?? DEFAULT_METHOD.sustained,
+    threads: device.kind === 'cpu' ? wholeNumber('The thread count', threads, 1, 1024) : null,
+    budgetS: seconds('The budget', request.budgetS ?? DEFAULT_METHOD.budgetS),
+    timeLimitS: seconds('The time limit', request.timeLimitS ?? DEFAULT_METHOD.timeLimitS),
+  };
+}
+
+function seconds(subject: string, value: number): number {
+  if (value > 0 && value <= MAX_SECONDS) return value;
+  throw new UserError(`${subject} must be above 0 and at most ${MAX_SECONDS} s, not ${value}.`);
+}
+
+function nameOf(request: SweepRequest, preset: Preset | undefined, grids: Grid[]): string {
+  if (request.name === undefined) {
+    const described = preset?.name ?? grids.map(({ op, sizes }) => `${op} ${sizes}`).join();
+    return described.length > 40 ? `${described.slice(0, 39)}…` : described;
+  }
+  const name = request.name.trim();
+  if (name === '' || name.length > MAX_NAME_LENGTH) {
+    throw new UserError(`A run's name must have from 1 to ${MAX_NAME_LENGTH} characters.`);
+  }
+  return name;
+}
