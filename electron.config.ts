@@ -1,0 +1,16 @@
+/** For `electron-builder --config electron.config.ts`, after `npm run build`. */
+export default {
+  appId: 'gemmlab.desktop',
+  productName: 'GEMM Lab',
+  files: [
+    'out/**',
+    'native/build/Release/gemmlab.node',
+    'native/kernels/**',
+    '!node_modules/better-sqlite3/{deps,src}/**',
+  ],
+  asarUnpack: ['**/*.node'],
+  // Both addons use Node-API, so the same binaries serve Node and Electron.
+  npmRebuild: false,
+  linux: { target: ['AppImage', 'deb'], category: 'Science', executableName: 'gemmlab-desktop' },
+  win: { target: ['nsis'] },
+};

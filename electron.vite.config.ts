@@ -1,0 +1,45 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+
+/** The notices of the libraries that are bundled in. */
+const license = { fileName: 'licenses.md' };
+
+export default defineConfig({
+  main: {
+    build: {
+      license,
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: {
+          desktop: 'main/desktop/main.ts',
+          cli: 'main/cli/main.ts',
+          engine: 'main/engine/main.ts',
+        },
+        // It finds its binary relative to its own files.
+        external: ['better-sqlite3'],
+      },
+    },
+  },
+  preload: {
+    build: {
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: { preload: 'main/desktop/preload.ts' },
+        // A sandboxed preload is one CommonJS file.
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    base: './',
+    plugins: [svelte()],
+    build: {
+      license,
+      minify: true,
+      // The page is loaded from the local disk, where size costs little.
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+});
