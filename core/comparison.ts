@@ -18,10 +18,14 @@ export interface Pair {
   caveats: string[];
 }
 
+/** A result that is `wrong` or `failed`, beside its partner in the baseline run, which was `ok`. */
+export type Breakage = Pick<Pair, 'problem' | 'baseline' | 'other'>;
+
 /** One run against the baseline. */
 export interface RunComparison {
   run: Run;
   pairs: Pair[];
+  broken: Breakage[];
   /** Of the pairs' ratios; null when there are none. */
   geometricMean: number | null;
   /** Results that are in no pair: they have no partner, or one of the two is not `ok`. */

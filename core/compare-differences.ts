@@ -1,0 +1,54 @@
+/** What differed between runs, other than their results. */
+import type { Difference } from './comparison.ts';
+import { cardKey } from './peaks.ts';
+import type { Run } from './run.ts';
+
+interface Aspect {
+  what: string;
+  read: (run: Run) => string | number | boolean | null | undefined;
+  /** Equal for two ways to write one value. */
+  key?: (value: string) => string;
+}
+
+const DEVICE: Aspect[] = [
+  { what: 'card', read: (run) => run.environment.device.name, key: cardKey },
+  { what: 'driver', read: (run) => run.environment.driver },
+];
+
+const HOST_AND_METHOD: Aspect[] = [
+  { what: 'CPU', read: (run) => run.environment.cpu },
+  { what: 'host', read: (run) => run.environment.host },
+  { what: 'OS', read: (run) => run.environment.os },
+  { what: 'app version', read: (run) => run.environment.appVersion },
+  { what: 'source', read: (run) => run.source },
+  { what: 'sustained', read: (run) => run.method?.sustained },
+  { what: 'threads', read: (run) => run.method?.threads },
+  { what: 'seed', read: (run) => run.method?.seed },
+  { what: 'inputs', read: (run) => run.method?.distribution },
+  { what: 'interval aimed for (%)', read: (run) => run.method?.intervalPercent },
+  { what: 'sampling cap (s)', read: (run) => run.method?.samplingCapS },
+];
+
+function libraryAspects(runs: Run[]): Aspect[] {
+  const names = new Set(runs.flatMap((run) => Object.keys(run.environment.libraries)));
+  return [...names].map((what) => ({
+    what,
+    read: ({ environment: { libraries } }) =>
+      Object.hasOwn(libraries, what) ? libraries[what] : null,
+  }));
+}
+
+function asText(value: ReturnType<Aspect['read']>): string | null {
+  if (value === null || value === undefined) return null;
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  return String(value);
+}
+
+/** What only some of the runs know counts as a difference; what none knows does not. */
+export function differencesBetween(runs: Run[]): Difference[] {
+  return [...DEVICE, ...libraryAspects(runs), ...HOST_AND_METHOD].flatMap(({ what, read, key }) => {
+    const values = runs.map((run) => asText(read(run)));
+    const distinct = new Set(values.map((value) => (value !== null && key ? key(value) : value)));
+    return distinct.size > 1 ? [{ what, values }] : [];
+  });
+}

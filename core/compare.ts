@@ -1,0 +1,146 @@
+/** Sets runs against a baseline, like with like, and says what changed. */
+import { differencesBetween } from './compare-differences.ts';
+import { sharedProblems, type SharedProblem } from './compare-problems.ts';
+import type { Breakage, Comparison, Pair, RunComparison, Verdict } from './comparison.ts';
+import { UserError } from './errors.ts';
+import { isTimed, type Timed } from './metrics.ts';
+import { isFailure } from './result.ts';
+import type { RatedResult, RunReport } from './run.ts';
+
+export const DEFAULT_LEAST_DIFFERENCE_PERCENT = 3;
+
+/** How far two careful runs on like machines can lie apart. It stands in for a missing interval. */
+const UNKNOWN_SPREAD = 1.07;
+
+type Match = [baseline: RatedResult, other: RatedResult];
+
+/** The least and greatest ratio that the two intervals allow; null if a result has none. */
+function ratioRange(baseline: Timed, other: Timed): { low: number; high: number } | null {
+  if (baseline.timeLowMs === null || baseline.timeHighMs === null) return null;
+  if (other.timeLowMs === null || other.timeHighMs === null) return null;
+  return {
+    low: baseline.timeLowMs / other.timeHighMs,
+    high: baseline.timeHighMs / other.timeLowMs,
+  };
+}
+
+/**
+ * `faster` and `slower` need medians further apart than the least difference, and intervals that
+ * do not overlap. `same` needs medians within it, and intervals narrow enough to have shown it.
+ */
+function verdictOf(baseline: Timed, other: Timed, leastDifferencePercent: number): Verdict {
+  const least = 1 + leastDifferencePercent / 100;
+  const ratio = baseline.timeMs / other.timeMs;
+  const range = ratioRange(baseline, other);
+  if (ratio > least || ratio < 1 / least) {
+    const { low, high } = range ?? { low: ratio / UNKNOWN_SPREAD, high: ratio * UNKNOWN_SPREAD };
+    if (low > 1) return 'faster';
+    return high < 1 ? 'slower' : 'unclear';
+  }
+  return range === null || range.high / range.low <= least ** 2 ? 'same' : 'unclear';
+}
+
+/** Matches the kernels that both runs launched. Repeats of one kernel are matched in order. */
+function matchByKernel({ baseline, other }: SharedProblem): Match[] {
+  const launched = (result: RatedResult): boolean => isTimed(result) || isFailure(result);
+  const waiting = Map.groupBy(other.filter(launched), ({ kernel }) => kernel);
+  return baseline.filter(launched).flatMap((result): Match[] => {
+    const partner = waiting.get(result.kernel)?.shift();
+    return partner ? [[result, partner]] : [];
+  });
+}
+
+/** The fastest result; if none is `ok`, a failure, so that it is not overlooked. */
+function bestOf(results: RatedResult[]): RatedResult | undefined {
+  const [fastest] = results.filter(isTimed).sort((a, b) => a.timeMs - b.timeMs);
+  return fastest ?? results.find(isFailure);
+}
+
+function matchResults(shared: SharedProblem): { matchedBy: Pair['matchedBy']; matches: Match[] } {
+  const matches = matchByKernel(shared);
+  if (matches.length > 0) return { matchedBy: 'kernel', matches };
+  const baseline = bestOf(shared.baseline);
+  const other = bestOf(shared.other);
+  return { matchedBy: 'fastest', matches: baseline && other ? [[baseline, other]] : [] };
+}
+
+function geometricMean(values: number[]): number | null {
+  if (values.length === 0) return null;
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+function compareOne(
+  first: RunReport,
+  second: RunReport,
+  leastDifferencePercent: number,
+): RunComparison {
+  const pairs: Pair[] = [];
+  const broken: Breakage[] = [];
+  for (const shared of sharedProblems(first.results, second.results)) {
+    const { problem, caveats } = shared;
+    const { matchedBy, matches } = matchResults(shared);
+    for (const [baseline, other] of matches) {
+      if (!isTimed(baseline)) continue;
+      if (isTimed(other)) {
+        const ratio = baseline.timeMs / other.timeMs;
+        const verdict = verdictOf(baseline, other, leastDifferencePercent);
+        pairs.push({ problem, baseline, other, matchedBy, ratio, verdict, caveats });
+      } else {
+        broken.push({ problem, baseline, other });
+      }
+    }
+  }
+  const unpaired = ({ results }: RunReport, side: 'baseline' | 'other'): RatedResult[] => {
+    const paired = new Set(pairs.map((pair) => pair[side]));
+    return results.filter((result) => !paired.has(result));
+  };
+  return {
+    run: second.run,
+    pairs,
+    broken,
+    geometricMean: geometricMean(pairs.map(({ ratio }) => ratio)),
+    onlyInBaseline: unpaired(first, 'baseline'),
+    onlyInOther: unpaired(second, 'other'),
+  };
+}
+
+function checkPercent(percent: number, what: string): void {
+  if (Number.isFinite(percent) && percent >= 0) return;
+  throw new UserError(`The ${what} must be a percentage of 0 or more, not ${String(percent)}.`);
+}
+
+/** Compares each later run with the first. */
+export function compareRuns(
+  reports: RunReport[],
+  leastDifferencePercent = DEFAULT_LEAST_DIFFERENCE_PERCENT,
+): Comparison {
+  const [baseline, ...others] = reports;
+  if (baseline === undefined || others.length === 0) {
+    throw new UserError('A comparison needs at least two runs.');
+  }
+  checkPercent(leastDifferencePercent, 'least difference');
+  return {
+    baseline: baseline.run,
+    others: others.map((other) => compareOne(baseline, other, leastDifferencePercent)),
+    differences: differencesBetween(reports.map(({ run }) => run)),
+    leastDifferencePercent,
+  };
+}
+
+/**
+ * The pairs that take more than `percent` longer than the baseline, beyond what noise explains.
+ *
+ * A result that was `ok` and is now `wrong` or `failed` has no time and so is in no pair. It is in
+ * `breakages(comparison)`, and a gate must fail on either list.
+ */
+export function regressions(comparison: Comparison, percent: number): Pair[] {
+  checkPercent(percent, 'regression threshold');
+  const slowed = ({ baseline, other }: Pair): boolean =>
+    isTimed(baseline) && isTimed(other) && verdictOf(baseline, other, percent) === 'slower';
+  return comparison.others.flatMap(({ pairs }) => pairs.filter(slowed));
+}
+
+/** The results that were `ok` in the baseline, and are `wrong` or `failed` in a later run. */
+export function breakages(comparison: Comparison): Breakage[] {
+  return comparison.others.flatMap(({ broken }) => broken);
+}

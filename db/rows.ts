@@ -1,0 +1,140 @@
+/** Runs and results as the tables hold them. */
+import type { Problem } from '../core/problem.ts';
+import type { Result, Status } from '../core/result.ts';
+import type { Run } from '../core/run.ts';
+
+/** Column names by field name, from which both the SELECT and the INSERT are written. */
+type Columns = Record<string, string>;
+
+function columnsOf(fields: string[]): Columns {
+  const snakeCase = (field: string): string => field.replace(/[A-Z]/g, '_$&').toLowerCase();
+  return Object.fromEntries(fields.map((field) => [field, snakeCase(field)]));
+}
+
+function selectFrom(table: string, columns: Columns): string {
+  const aliased = Object.entries(columns).map(([field, column]) => `${column} AS "${field}"`);
+  return `SELECT ${aliased.join(', ')} FROM ${table}`;
+}
+
+function insertInto(table: string, columns: Columns): string {
+  const parameters = Object.keys(columns).map((field) => `@${field}`);
+  return `INSERT INTO ${table} (${Object.values(columns).join(', ')}) VALUES (${parameters.join(', ')})`;
+}
+
+const RUN_COLUMNS = columnsOf([
+  'id',
+  'name',
+  'source',
+  'state',
+  'claim',
+  'createdAt',
+  'preset',
+  'groupId',
+  'environment',
+  'method',
+  'credit',
+  'notes',
+  'plannedResults',
+]);
+const COUNT_COLUMNS: Record<Status, string> = {
+  ok: 'ok_count',
+  wrong: 'wrong_count',
+  unsupported: 'unsupported_count',
+  failed: 'failed_count',
+  skipped: 'skipped_count',
+};
+const RESULT_COLUMNS = {
+  ...columnsOf(['op', 'precision', 'outputType', 'm', 'n', 'k', 'layout']),
+  order: 'storage_order',
+  ...columnsOf(['lda', 'ldb', 'ldc', 'alpha', 'beta', 'cache', 'transfers']),
+  ...columnsOf(['kernel', 'status', 'reason', 'wrongOnPurpose', 'details']),
+  ...columnsOf(['timeMs', 'timeLowMs', 'timeHighMs', 'relError', 'precisionError']),
+};
+
+export const SELECT_RUNS = selectFrom('runs', { ...RUN_COLUMNS, ...COUNT_COLUMNS });
+export const INSERT_RUN = insertInto('runs', RUN_COLUMNS);
+export const SELECT_RESULTS = selectFrom('results', RESULT_COLUMNS);
+export const INSERT_RESULT = insertInto('results', {
+  ...columnsOf(['runId', 'position']),
+  ...RESULT_COLUMNS,
+});
+
+type NewRunRow = Omit<Run, 'environment' | 'method'> & {
+  environment: string;
+  method: string | null;
+  claim: string | null;
+};
+export type RunRow = NewRunRow & Record<Status, number>;
+
+type Details = Pick<Result, 'sampling' | 'check' | 'sensors' | 'sustained' | 'config'>;
+export type ResultRow = Omit<Problem, 'transfers'> &
+  Omit<Result, 'problem' | 'wrongOnPurpose' | keyof Details> & {
+    transfers: number | null;
+    wrongOnPurpose: number;
+    details: string;
+  };
+
+export function runToRow(run: Run, claim: string | null): NewRunRow {
+  const method = run.method && JSON.stringify(run.method);
+  return { ...run, environment: JSON.stringify(run.environment), method, claim };
+}
+
+export function rowToRun(row: RunRow): Run {
+  const { id, name, source, state, createdAt, preset, groupId, credit, notes, plannedResults } =
+    row;
+  const environment = JSON.parse(row.environment) as Run['environment'];
+  const method = row.method === null ? null : (JSON.parse(row.method) as Run['method']);
+  return {
+    id,
+    name,
+    source,
+    state,
+    createdAt,
+    preset,
+    groupId,
+    environment,
+    method,
+    credit,
+    notes,
+    plannedResults,
+  };
+}
+
+export function rowToCounts({
+  ok,
+  wrong,
+  unsupported,
+  failed,
+  skipped,
+}: RunRow): Record<Status, number> {
+  return { ok, wrong, unsupported, failed, skipped };
+}
+
+export function resultToRow(result: Result): ResultRow {
+  const { problem, sampling, check, sensors, sustained, config, ...outcome } = result;
+  return {
+    ...problem,
+    ...outcome,
+    transfers: problem.transfers === null ? null : Number(problem.transfers),
+    wrongOnPurpose: Number(outcome.wrongOnPurpose),
+    details: JSON.stringify({ sampling, check, sensors, sustained, config } satisfies Details),
+  };
+}
+
+export function rowToResult(row: ResultRow): Result {
+  const { kernel, status, reason, wrongOnPurpose, details, ...rest } = row;
+  const { timeMs, timeLowMs, timeHighMs, relError, precisionError, ...problem } = rest;
+  return {
+    problem: { ...problem, transfers: row.transfers === null ? null : row.transfers === 1 },
+    kernel,
+    status,
+    reason,
+    wrongOnPurpose: wrongOnPurpose === 1,
+    timeMs,
+    timeLowMs,
+    timeHighMs,
+    relError,
+    precisionError,
+    ...(JSON.parse(details) as Details),
+  };
+}

@@ -1,0 +1,115 @@
+/** Runs as CSV, one row a result. */
+import { stringify } from 'csv-stringify/sync';
+import type { DeviceInfo } from '../../core/machine.ts';
+import { rateResults } from '../../core/metrics.ts';
+import type { Problem } from '../../core/problem.ts';
+import type { RatedResult, Run, RunWithResults } from '../../core/run.ts';
+import { guardText } from './formula-guard.ts';
+
+interface Row {
+  run: Run;
+  device: DeviceInfo;
+  problem: Problem;
+  result: RatedResult;
+}
+
+type Cell = string | number | boolean | null | undefined;
+
+const LIST_SEPARATOR = '; ';
+
+function noteOf({ reason, warnings }: RatedResult): string {
+  return (reason === null ? warnings : [reason, ...warnings]).join(LIST_SEPARATOR);
+}
+
+function asJson(record: object | null): string | null {
+  return record === null || Object.keys(record).length === 0 ? null : JSON.stringify(record);
+}
+
+function capabilityOf({ computeCapability }: DeviceInfo): string | null {
+  return computeCapability === null ? null : (computeCapability / 10).toFixed(1);
+}
+
+/** Scripts rely on these names and their order: add new columns at the end. */
+const COLUMNS: Record<string, (row: Row) => Cell> = {
+  run_id: ({ run }) => run.id,
+  run_name: ({ run }) => run.name,
+  source: ({ run }) => run.source,
+  device: ({ device }) => device.name,
+  op: ({ problem }) => problem.op,
+  kernel: ({ result }) => result.kernel,
+  precision: ({ problem }) => problem.precision,
+  m: ({ problem }) => problem.m,
+  n: ({ problem }) => problem.n,
+  k: ({ problem }) => problem.k,
+  layout: ({ problem }) => problem.layout,
+  cache: ({ problem }) => problem.cache,
+  status: ({ result }) => result.status,
+  time_ms: ({ result }) => result.timeMs,
+  time_low_ms: ({ result }) => result.timeLowMs,
+  time_high_ms: ({ result }) => result.timeHighMs,
+  samples: ({ result }) => result.sampling?.samplesMs.length,
+  gflops: ({ result }) => result.gflops,
+  gbs: ({ result }) => result.gbs,
+  rel_error: ({ result }) => result.relError,
+  note: ({ result }) => noteOf(result),
+  output_type: ({ problem }) => problem.outputType,
+  order: ({ problem }) => problem.order,
+  lda: ({ problem }) => problem.lda,
+  ldb: ({ problem }) => problem.ldb,
+  ldc: ({ problem }) => problem.ldc,
+  alpha: ({ problem }) => problem.alpha,
+  beta: ({ problem }) => problem.beta,
+  transfers: ({ problem }) => problem.transfers,
+  precision_error: ({ result }) => result.precisionError,
+  wrong_on_purpose: ({ result }) => result.wrongOnPurpose,
+  share_of_peak: ({ result }) => result.shareOfPeak,
+  bound: ({ result }) => result.bound,
+  speedup: ({ result }) => result.speedup,
+  speedup_baseline: ({ result }) => result.speedupBaseline,
+  calls_per_sample: ({ result }) => result.sampling?.callsPerSample,
+  sampling_stop: ({ result }) => result.sampling?.stop,
+  clock_mhz: ({ result }) => result.sensors?.clockMhz,
+  memory_clock_mhz: ({ result }) => result.sensors?.memoryClockMhz,
+  power_w: ({ result }) => result.sensors?.powerW,
+  temperature_c: ({ result }) => result.sensors?.temperatureC,
+  throttle_reasons: ({ result }) => result.sensors?.throttleReasons?.join(LIST_SEPARATOR),
+  other_processes: ({ result }) => result.sensors?.otherProcesses,
+  gflop_per_joule: ({ result }) => result.sustained?.gflopPerJoule,
+  config: ({ result }) => asJson(result.config),
+  created_at: ({ run }) => run.createdAt,
+  preset: ({ run }) => run.preset,
+  sustained: ({ run }) => run.method?.sustained,
+  threads: ({ run }) => run.method?.threads,
+  seed: ({ run }) => run.method?.seed,
+  distribution: ({ run }) => run.method?.distribution,
+  device_id: ({ device }) => device.id,
+  device_kind: ({ device }) => device.kind,
+  compute_capability: ({ device }) => capabilityOf(device),
+  processors: ({ device }) => device.processors,
+  max_clock_mhz: ({ device }) => device.maxClockMhz,
+  memory_bytes: ({ device }) => device.memoryBytes,
+  bandwidth_gbs: ({ device }) => device.bandwidthGbs,
+  cache_bytes: ({ device }) => device.cacheBytes,
+  driver: ({ run }) => run.environment.driver,
+  libraries: ({ run }) => asJson(run.environment.libraries),
+  cpu: ({ run }) => run.environment.cpu,
+  host: ({ run }) => run.environment.host,
+  os: ({ run }) => run.environment.os,
+  app_version: ({ run }) => run.environment.appVersion,
+  credit: ({ run }) => run.credit,
+};
+
+export function runsToCsv(runs: RunWithResults[]): string {
+  const readers = Object.values(COLUMNS);
+  const records = runs.flatMap(({ run, results }) =>
+    rateResults(run, results).map((result) => {
+      const row = { run, device: run.environment.device, problem: result.problem, result };
+      return readers.map((read) => read(row));
+    }),
+  );
+  return stringify([Object.keys(COLUMNS), ...records], {
+    cast: { string: guardText, boolean: String },
+    // Readers end a row at a bare carriage return too.
+    quoted_match: /\r/,
+  });
+}
