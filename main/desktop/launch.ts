@@ -14,7 +14,15 @@ export type Launch = { ran: true; exitCode: number } | { ran: false; why: string
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-function hasDisplay(): boolean {
+export function electronArguments(appRoot: string, db: string | undefined): string[] {
+  const args = [appRoot];
+  if (db !== undefined) args.push(`--db=${resolve(db)}`);
+  // Chromium refuses to run as root with its sandbox on. Everyone else keeps the sandbox.
+  if (process.getuid?.() === 0) args.push('--no-sandbox');
+  return args;
+}
+
+export function hasDisplay(): boolean {
   if (process.platform === 'win32' || process.platform === 'darwin') return true;
   return Boolean(process.env.DISPLAY) || Boolean(process.env.WAYLAND_DISPLAY);
 }
@@ -82,9 +90,5 @@ export async function launchDesktop(
     return { ran: false, why: 'The Electron runtime could not be downloaded.' };
   }
 
-  const args = [appRoot];
-  if (db !== undefined) args.push(`--db=${resolve(db)}`);
-  // Chromium refuses to run as root with its sandbox on. Everyone else keeps the sandbox.
-  if (process.getuid?.() === 0) args.push('--no-sandbox');
-  return runElectron(executable, args);
+  return runElectron(executable, electronArguments(appRoot, db));
 }

@@ -1,0 +1,26 @@
+import type { IpcMain, IpcMainInvokeEvent } from 'electron';
+import type { Outcome } from '../../core/api.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
+import type { Requests } from './channels.ts';
+import { isAppUrl } from './protocol.ts';
+
+function isFromOurPage({ senderFrame }: IpcMainInvokeEvent): boolean {
+  return senderFrame !== null && senderFrame.parent === null && isAppUrl(senderFrame.url);
+}
+
+/** The one way to answer the window. It checks the sender, and returns failures as values. */
+export function answer(
+  ipcMain: IpcMain,
+  channel: keyof Requests,
+  handler: (...args: unknown[]) => Promise<Outcome<unknown>>,
+): void {
+  ipcMain.handle(channel, async (event, ...args: unknown[]): Promise<Outcome<unknown>> => {
+    try {
+      if (!isFromOurPage(event)) throw new Error("Only GEMM Lab's own page may use the lab.");
+      return await handler(...args);
+    } catch (error) {
+      const kind = error instanceof UserError ? 'user' : 'internal';
+      return { ok: false, error: { kind, message: messageOf(error) } };
+    }
+  });
+}
