@@ -33,13 +33,15 @@ function checkTools() {
 
 async function make() {
   checkTools();
-  const args = ['configure', 'build', '--directory=native', '--loglevel=error'];
-  args.push(`--jobs=${availableParallelism()}`);
+  // Given as npm settings, which node-gyp ranks above its own flags.
+  /** @type {NodeJS.ProcessEnv} */
+  const env = { npm_config_loglevel: 'error', npm_config_jobs: String(availableParallelism()) };
   // With Node's own headers at hand, node-gyp downloads nothing.
   const nodePrefix = resolve(process.execPath, '../..');
-  if (existsSync(join(nodePrefix, 'include/node/node_api.h'))) args.push(`--nodedir=${nodePrefix}`);
+  if (existsSync(join(nodePrefix, 'include/node/node_api.h'))) env.npm_config_nodedir = nodePrefix;
   const nodeGyp = createRequire(import.meta.url).resolve('node-gyp/bin/node-gyp.js');
-  await runScript('The native addon did not compile.', nodeGyp, args);
+  const args = ['configure', 'build', '--directory=native'];
+  await runScript('The native addon did not compile.', nodeGyp, args, env);
 }
 
 export const addon = stepFromFiles({

@@ -27,8 +27,9 @@ export function filesUnder(path) {
  * @param {string} failure The sentence to fail with.
  * @param {string} script
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env] Added to this process's own.
  */
-export function runScript(failure, script, args) {
-  const options = { cwd: ROOT, env: { ...process.env, PATH: TOOL_PATH } };
+export function runScript(failure, script, args, env) {
+  const options = { cwd: ROOT, env: { ...process.env, PATH: TOOL_PATH, ...env } };
   return runTool(failure, process.execPath, [resolve(ROOT, script), ...args], options);
 }
