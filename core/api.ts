@@ -16,6 +16,7 @@ export const API_INPUTS = {
   startSweep: sweepRequestSchema,
   resumeRun: oneRun,
   cancelRun: oneRun,
+  awaitRun: oneRun,
   activeRuns: none,
   listRuns: none,
   getRun: oneRun,
@@ -62,6 +63,8 @@ export interface ApiOutputs {
   resumeRun: { runIds: string[] };
   /** Returns once the run has stopped. */
   cancelRun: null;
+  /** Returns once this service is not working on the run. Fails with the reason if it broke off. */
+  awaitRun: null;
   activeRuns: Progress[];
   /** The user's runs, newest first, then the published ones. */
   listRuns: RunSummary[];
@@ -79,6 +82,7 @@ export type LabApi = { [M in ApiMethod]: (input: ApiInput<M>) => Promise<ApiOutp
 export type LabEvent =
   | { type: 'runs' } // listRuns
   | { type: 'run'; runId: string } // getRun
+  | { type: 'broke-off'; runId: string } // awaitRun, whose error says why, such as a full disk
   | { type: 'progress' }; // activeRuns
 
 /** Errors lose all but their message between processes, so they travel as values. */

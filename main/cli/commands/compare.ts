@@ -1,0 +1,69 @@
+import type { Command } from 'commander';
+import { DEFAULT_LEAST_DIFFERENCE_PERCENT, breakages, regressions } from '../../../core/compare.ts';
+import type { Comparison } from '../../../core/comparison.ts';
+import { UserError } from '../../../core/errors.ts';
+import { formatRatio, problemLabel } from '../../../core/format.ts';
+import { JSON_FLAG, examples, parsePercent, withLab, type JsonOption } from '../options.ts';
+import { EXIT, printBlocks, printJson, tell } from '../terminal.ts';
+import { comparisonBlocks } from '../views/comparison.ts';
+
+interface CompareOptions extends JsonOption {
+  leastDifference: number;
+  failOnRegression?: number;
+}
+
+export function addCompare(program: Command): void {
+  program
+    .command('compare')
+    .description('compare runs with the first, on the problems that they share')
+    .argument('<runs...>', 'the baseline, then the others: ids, starts of ids, or names')
+    .option(
+      '--least-difference <percent>',
+      'times closer than this are the same',
+      parsePercent,
+      DEFAULT_LEAST_DIFFERENCE_PERCENT,
+    )
+    .option(
+      '--fail-on-regression <percent>',
+      'exit with 1 if a result takes this much longer, or has become wrong or failed',
+      parsePercent,
+    )
+    .option(...JSON_FLAG)
+    .addHelpText(
+      'after',
+      examples('compare 3fa9c2 b71d04', 'compare before after --fail-on-regression 5'),
+    )
+    .action((runIds: string[], options: CompareOptions, command: Command) =>
+      withLab(command, async ({ api }) => {
+        const leastDifferencePercent = options.leastDifference;
+        const comparison = await api.compareRuns({ runIds, leastDifferencePercent });
+        if (options.json) printJson(comparison);
+        else printBlocks(comparisonBlocks(comparison));
+        if (options.failOnRegression !== undefined) gate(comparison, options.failOnRegression);
+      }),
+    );
+}
+
+function gate(comparison: Comparison, percent: number): void {
+  const findings = [
+    ...regressions(comparison, percent).map(
+      ({ problem, other, ratio }) =>
+        `${other.kernel} on ${problemLabel(problem)} takes ${formatRatio(1 / ratio)} as long`,
+    ),
+    ...breakages(comparison).map(
+      ({ problem, other }) => `${other.kernel} on ${problemLabel(problem)} is now ${other.status}`,
+    ),
+  ];
+  if (findings.length > 0) {
+    for (const finding of findings) tell(`Regression: ${finding}.`);
+    process.exitCode = EXIT.failure;
+    return;
+  }
+  const unpaired = comparison.others.find(({ pairs }) => pairs.length === 0);
+  if (unpaired) {
+    throw new UserError(
+      `Run ${unpaired.run.id} shares no ok result with the baseline, so no regression could be seen.`,
+    );
+  }
+  tell(`No regression beyond ${percent}%.`);
+}

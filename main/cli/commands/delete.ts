@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { RUN_HELP, examples, withLab } from '../options.ts';
+import { plural, tell } from '../terminal.ts';
+
+export function addDelete(program: Command): void {
+  program
+    .command('delete')
+    .description('delete a run and its results')
+    .argument('<run>', RUN_HELP)
+    .addHelpText('after', examples('delete 3fa9c2'))
+    .action((runId: string, _options: unknown, command: Command) =>
+      withLab(command, async ({ api }) => {
+        const { run, results } = await api.getRun({ runId });
+        await api.deleteRun({ runId: run.id });
+        tell(`Deleted run ${run.id} (${run.name}) and its ${plural(results.length, 'result')}.`);
+      }),
+    );
+}

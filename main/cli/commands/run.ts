@@ -1,0 +1,97 @@
+import type { Command } from 'commander';
+import { PRESETS } from '../../../core/presets.ts';
+import { LAYOUTS, OPS, PRECISIONS } from '../../../core/problem.ts';
+import { DEFAULT_METHOD, type SweepRequest } from '../../../core/sweep.ts';
+import { CSV_FLAG, followSweep, type ReportOptions } from '../follow.ts';
+import { DEVICE_FLAG, JSON_FLAG, examples, parseList, parseNumber } from '../options.ts';
+import { facts } from '../table.ts';
+
+/** Most flags have their request field's name. These are the others. */
+interface RunOptions extends ReportOptions, SweepRequest {
+  precision?: string[];
+  layout?: string[];
+  withTransfers?: true;
+  budget?: number;
+  timeLimit?: number;
+}
+
+const EXAMPLES = examples(
+  'run tensor-cores',
+  'run --sizes 512:4096:512 --precision fp32,fp16 --csv sweep.csv',
+  'run --sizes 256x128x64 --layout NN,NT,TN,TT --kernels cublas,shared-tile',
+  'run --op gemv --sizes 600000x512 --cache cold',
+);
+
+export function addRun(program: Command): void {
+  const run = program
+    .command('run')
+    .description('check and time a sweep, and save it as a run')
+    .argument('[preset]', 'a built-in sweep, whose fields the flags override')
+    .option(...DEVICE_FLAG)
+    .option('--name <text>', "the run's name")
+    .option(...CSV_FLAG)
+    .option(...JSON_FLAG);
+  addProblemFlags(run.optionsGroup('Problems:'));
+  addMethodFlags(run.optionsGroup('Method:'));
+  run.optionsGroup('Options:');
+  run
+    .addHelpText('after', presetHelp)
+    .addHelpText('after', EXAMPLES)
+    .action((preset: string | undefined, options: RunOptions) =>
+      followSweep(run, options, ({ api }) => api.startSweep(requestOf(preset, options))),
+    );
+}
+
+function addProblemFlags(run: Command): void {
+  run
+    .option('--op <op>', `${OPS.join(', ')} (default: gemm)`)
+    .option('--sizes <list>', 'such as 512,1023,256x128x64,512:4096:256', joinSizes)
+    .option('--kernels <list>', "see `gemmlab kernels` (default: the device's library)", parseList)
+    .option('--precision <list>', `${PRECISIONS.join(', ')} (default: fp32)`, parseList)
+    .option('--output-type <type>', 'fp16 or bf16, for 16-bit output')
+    .option('--layout <list>', `${LAYOUTS.join(', ')} (default: NN; TN from fp8 down)`, parseList)
+    .option('--order <order>', 'column or row (default: column)')
+    .option('--alpha <number>', 'α in C = αAB + βC (default: 1)', parseNumber)
+    .option('--beta <number>', 'β in C = αAB + βC (default: 0)', parseNumber)
+    .option('--pad <elements>', 'added to every leading dimension', parseNumber)
+    .option('--lda <elements>', "A's leading dimension", parseNumber)
+    .option('--ldb <elements>', "B's leading dimension", parseNumber)
+    .option('--ldc <elements>', "C's leading dimension", parseNumber)
+    .option('--cache <state>', 'hot or cold (default: hot)')
+    .option('--with-transfers', 'time the copies to and from the GPU too');
+}
+
+function addMethodFlags(run: Command): void {
+  const { seed, budgetS, timeLimitS } = DEFAULT_METHOD;
+  run
+    .option('--sustained', 'load the device for 3 s first, and keep throughput over time')
+    .option('--threads <count>', 'CPU threads (default: all)', parseNumber)
+    .option('--seed <number>', `the inputs' seed (default: ${seed})`, parseNumber)
+    .option('--budget <seconds>', `skip slower results (default: ${budgetS})`, parseNumber)
+    .option('--time-limit <seconds>', `fail a hung kernel (default: ${timeLimitS})`, parseNumber);
+}
+
+function joinSizes(text: string, earlier: string | undefined): string {
+  return earlier === undefined ? text : `${earlier},${text}`;
+}
+
+function presetHelp(): string {
+  const lines = facts(PRESETS.map(({ name, question }) => [`  ${name}`, question]));
+  return ['', 'Presets:', ...lines].join('\n');
+}
+
+function requestOf(preset: string | undefined, options: RunOptions): SweepRequest {
+  const { precision, layout, withTransfers, budget, timeLimit, ...sameNames } = options;
+  const request = {
+    ...sameNames,
+    preset,
+    precisions: precision,
+    layouts: layout,
+    transfers: withTransfers,
+    budgetS: budget,
+    timeLimitS: timeLimit,
+  };
+  delete request.csv;
+  delete request.json;
+  return request;
+}

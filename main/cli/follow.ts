@@ -1,0 +1,79 @@
+/** What `run` and `resume` share: follow sweeps to their end, then report on them. */
+import type { Command } from 'commander';
+import { isFailure } from '../../core/result.ts';
+import type { RunReport } from '../../core/run.ts';
+import type { Lab } from '../service/lab.ts';
+import { databaseFile, withLab, type JsonOption } from './options.ts';
+import { checkWritable, saveFile } from './output-file.ts';
+import { showProgress } from './progress.ts';
+import { stopRequested } from './signals.ts';
+import { EXIT, printBlocks, printJson, tell } from './terminal.ts';
+import { comparisonBlocks } from './views/comparison.ts';
+import { resultBlocks } from './views/results.ts';
+import { runHeading, statusCounts } from './views/run.ts';
+
+export interface ReportOptions extends JsonOption {
+  csv?: string;
+}
+
+export const CSV_FLAG = ['--csv <file>', 'also write the results to a CSV file'] as const;
+
+export async function followSweep(
+  command: Command,
+  options: ReportOptions,
+  start: (lab: Lab) => Promise<{ runIds: string[] }>,
+): Promise<void> {
+  if (options.csv !== undefined) checkWritable(options.csv, databaseFile(command));
+  const stop = stopRequested();
+  await withLab(command, async (lab) => {
+    const started = await Promise.race([start(lab), stop]);
+    if (typeof started === 'number') {
+      process.exitCode = started;
+      return;
+    }
+    const { runIds } = started;
+    const hideProgress = showProgress(lab);
+    const endings = runIds.map((runId) => lab.api.awaitRun({ runId }));
+    const ending = await Promise.race([Promise.allSettled(endings), stop]);
+    const wasStopped = typeof ending === 'number';
+    if (wasStopped) await Promise.all(runIds.map((runId) => lab.api.cancelRun({ runId })));
+    hideProgress();
+
+    try {
+      const reports = await report(lab, runIds, options);
+      const anyFailure = reports.some(({ results }) => results.some(isFailure));
+      if (wasStopped) process.exitCode = ending;
+      else if (anyFailure) process.exitCode = EXIT.failure;
+    } finally {
+      // Why a run broke off matters more than whatever its report then met.
+      await Promise.all(endings);
+    }
+  });
+}
+
+async function report(lab: Lab, runIds: string[], options: ReportOptions): Promise<RunReport[]> {
+  const runs = await Promise.all(runIds.map((runId) => lab.api.getRun({ runId })));
+  const comparable = runs.length > 1 && runs.every(({ run }) => run.state === 'done');
+  const comparison = comparable ? await lab.api.compareRuns({ runIds }) : null;
+  if (options.json) {
+    printJson({ runs, comparison });
+  } else {
+    const tables = runs.flatMap(({ run, results }) => [
+      [runHeading(run)],
+      ...resultBlocks(results),
+    ]);
+    printBlocks([...tables, ...(comparison ? comparisonBlocks(comparison) : [])]);
+  }
+  for (const run of runs) tell(closingLine(run));
+  if (options.csv !== undefined) {
+    saveFile(options.csv, await lab.api.exportRuns({ runIds, format: 'csv' }));
+  }
+  return runs;
+}
+
+function closingLine({ run, results }: RunReport): string {
+  if (run.state === 'done') return `Saved as run ${run.id}: ${statusCounts(results)}.`;
+  const state = run.state === 'cancelled' ? 'cancelled' : 'interrupted';
+  const kept = `${results.length} of ${run.plannedResults} results are kept`;
+  return `Run ${run.id} was ${state}; ${kept}. "gemmlab resume ${run.id}" completes it.`;
+}

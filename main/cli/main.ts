@@ -1,0 +1,21 @@
+/** The `gemmlab` command. */
+import { CommanderError } from 'commander';
+import { UserError, messageOf } from '../../core/errors.ts';
+import { createProgram } from './program.ts';
+import { EXIT, tell, tolerateClosedPipes } from './terminal.ts';
+
+function report(error: unknown): number {
+  // Commander has already printed its own errors, the help and the version.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  tell(`gemmlab: ${messageOf(error)}`);
+  if (error instanceof UserError) return EXIT.badInput;
+  if (process.env.GEMMLAB_DEBUG) console.error(error);
+  return EXIT.failure;
+}
+
+tolerateClosedPipes();
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = report(error);
+  });

@@ -1,0 +1,126 @@
+/** The lab service: all that the window, the browser and the command line can do. */
+import { z } from 'zod';
+import {
+  API_INPUTS,
+  type ApiMethod,
+  type Dispatcher,
+  type LabApi,
+  type LabEvent,
+  type Outcome,
+} from '../../core/api.ts';
+import { compareRuns } from '../../core/compare.ts';
+import { UserError, messageOf } from '../../core/errors.ts';
+import { PRESETS } from '../../core/presets.ts';
+import { exportRuns } from '../export/index.ts';
+import { localEngine, type EngineCommand } from './engine-client.ts';
+import { EventHub } from './events.ts';
+import { History } from './history.ts';
+import { Sweeps } from './sweeps.ts';
+
+export interface LabOptions {
+  databaseFile: string;
+  engine?: EngineCommand;
+}
+
+export interface Lab extends Dispatcher {
+  /** For callers in this process, whose input is already typed. */
+  api: LabApi;
+  /** Cancels the sweeps, keeping their results, and ends the engines. */
+  close(): Promise<void>;
+}
+
+/** Never throws: a database or an engine that cannot be used fails only the calls that need it. */
+export function createLab({ databaseFile, engine = localEngine() }: LabOptions): Lab {
+  const events = new EventHub();
+  const emit = (event: LabEvent): void => events.emit(event);
+  const history = new History(databaseFile, emit);
+  const sweeps = new Sweeps(history, engine, emit);
+  const api = createApi(history, sweeps, emit);
+  let closing: Promise<void> | undefined;
+  return {
+    api,
+    call: (method, input) => dispatch(api, method, input),
+    subscribe(listener) {
+      history.watch();
+      return events.subscribe(listener);
+    },
+    close: () =>
+      (closing ??= sweeps.close().then(() => {
+        events.flush();
+        history.close();
+      })),
+  };
+}
+
+function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => void): LabApi {
+  const { queue } = sweeps;
+  const idOf = (reference: string): string =>
+    queue.has(reference) ? reference : history.store.resolveRun(reference).id;
+  return {
+    machine: ({ device }) => sweeps.machine(device ?? null),
+    presets: promised(() =>
+      PRESETS.map(({ name, title, question }) => ({ name, title, question })),
+    ),
+    startSweep: async (request) => ({ runIds: await sweeps.start(request) }),
+    resumeRun: async ({ runId }) => ({ runIds: await sweeps.resume(runId) }),
+    async cancelRun({ runId }) {
+      const id = idOf(runId);
+      if (!queue.has(id) && history.store.resolveRun(id).state === 'running') {
+        throw new UserError(`Run ${id} is being measured by another process: cancel it there.`);
+      }
+      await queue.cancel(id);
+      return null;
+    },
+    async awaitRun({ runId }) {
+      await queue.outcome(idOf(runId));
+      return null;
+    },
+    activeRuns: promised(() => queue.progress()),
+    listRuns: promised(() => history.store.listRuns()),
+    getRun: promised(({ runId }) => history.report(runId)),
+    async deleteRun({ runId }) {
+      const id = idOf(runId);
+      await queue.cancel(id);
+      history.store.deleteRun(id);
+      emit({ type: 'runs' });
+      return null;
+    },
+    compareRuns: promised(({ runIds, leastDifferencePercent }) => {
+      const reports = runIds.map((runId) => history.report(runId));
+      return compareRuns(reports, leastDifferencePercent);
+    }),
+    exportRuns: promised(({ runIds, format }) => {
+      const runs = runIds.map((runId) => history.load(runId));
+      return exportRuns(runs, format);
+    }),
+  };
+}
+
+/** Makes a synchronous method reject instead of throwing. */
+function promised<I, O>(method: (input: I) => O): (input: I) => Promise<O> {
+  return (input) => Promise.resolve(input).then(method);
+}
+
+function isApiMethod(name: string): name is ApiMethod {
+  return Object.hasOwn(API_INPUTS, name);
+}
+
+async function dispatch(api: LabApi, method: string, input: unknown): Promise<Outcome<unknown>> {
+  try {
+    if (!isApiMethod(method)) throw new UserError(`There is no method "${method}".`);
+    const parsed = API_INPUTS[method].safeParse(input);
+    if (!parsed.success) throw new UserError(describeBadInput(method, parsed.error));
+    // The types cannot tell that this input was parsed by this very method's schema.
+    return { ok: true, value: await api[method](parsed.data as never) };
+  } catch (error) {
+    const kind = error instanceof UserError ? 'user' : 'internal';
+    return { ok: false, error: { kind, message: messageOf(error) } };
+  }
+}
+
+function describeBadInput(method: string, { issues }: z.ZodError): string {
+  const faults = issues.map(({ path, message }) =>
+    path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+  );
+  return `Bad input to ${method} (${faults.join('; ')}).`;
+}

@@ -1,0 +1,120 @@
+/** The measuring of one saved run, from its first unfinished result to its final state. */
+import type { LabEvent, Progress } from '../../core/api.ts';
+import { UserError, messageOf } from '../../core/errors.ts';
+import { problemLabel } from '../../core/format.ts';
+import { countResults, pendingSteps, type PendingStep } from '../../core/plan.ts';
+import type { Result } from '../../core/result.ts';
+import type { Run, RunState } from '../../core/run.ts';
+import type { Plan } from '../../core/sweep.ts';
+import type { Store } from '../../db/store.ts';
+import type { Supervisor } from './supervisor.ts';
+
+export interface Sweep {
+  run: Run;
+  plan: Plan;
+  supervisor: Supervisor;
+}
+
+export class SweepJob {
+  readonly run: Run;
+  readonly #plan: Plan;
+  readonly #supervisor: Supervisor;
+  readonly #store: Store;
+  readonly #emit: (event: LabEvent) => void;
+  readonly #steps: PendingStep[];
+  readonly #progress: Progress;
+  readonly #cancelled = Promise.withResolvers<void>();
+  #isCancelled = false;
+
+  constructor({ run, plan, supervisor }: Sweep, store: Store, emit: (event: LabEvent) => void) {
+    this.run = run;
+    this.#plan = plan;
+    this.#supervisor = supervisor;
+    this.#store = store;
+    this.#emit = emit;
+    this.#steps = pendingSteps(plan.steps, store.finishedPositions(run.id));
+    this.#progress = {
+      runId: run.id,
+      name: run.name,
+      deviceId: plan.deviceId,
+      phase: 'measuring',
+      finishedResults: run.plannedResults - countResults(this.#steps),
+      plannedResults: run.plannedResults,
+      current: 'Starting',
+    };
+  }
+
+  get progress(): Progress {
+    return { ...this.#progress };
+  }
+
+  /**
+   * Measures the run once the earlier ones have ended, and frees the device.
+   * @returns Why the run broke off; null if it is done or was cancelled. Never rejects.
+   */
+  async perform(earlier: Promise<unknown>[]): Promise<Error | null> {
+    let failure: unknown = null;
+    try {
+      if (earlier.length > 0) await this.#waitFor(earlier);
+      for (const step of this.#steps) await this.#measure(step);
+    } catch (error) {
+      if (!this.#isCancelled) failure = error;
+    }
+    await this.#supervisor.close();
+    try {
+      this.#store.setState(this.run.id, this.#finalState());
+    } catch (error) {
+      failure ??= error;
+    }
+    return failure === null ? null : this.#explain(failure);
+  }
+
+  cancel(): void {
+    this.#isCancelled = true;
+    this.#cancelled.resolve();
+    void this.#supervisor.close();
+  }
+
+  async #waitFor(earlier: Promise<unknown>[]): Promise<void> {
+    this.#show('waiting', 'Waiting for an earlier sweep to finish');
+    await this.#supervisor.release();
+    await Promise.race([Promise.all(earlier), this.#cancelled.promise]);
+  }
+
+  async #measure({ problem, kernels, positions }: PendingStep): Promise<void> {
+    const current = problemLabel(problem);
+    const waiting = `Waiting for another sweep to finish with ${this.#plan.deviceId}`;
+    await this.#supervisor.measure({ problem, kernels }, this.#plan.method, {
+      onWaiting: () => this.#show('waiting', waiting),
+      onWorking: () => this.#show('measuring', current),
+      onResult: (result) => {
+        this.#save(result, positions.get(result.kernel));
+        this.#show('measuring', current);
+      },
+    });
+  }
+
+  #save(result: Result, position: number | undefined): void {
+    if (position === undefined) throw new Error(`${result.kernel} is not in the plan.`);
+    this.#store.addResult(this.run.id, position, result);
+    this.#progress.finishedResults += 1;
+    this.#emit({ type: 'run', runId: this.run.id });
+  }
+
+  #show(phase: Progress['phase'], current: string): void {
+    Object.assign(this.#progress, { phase, current });
+    this.#emit({ type: 'progress' });
+  }
+
+  #finalState(): RunState {
+    if (this.#progress.finishedResults === this.run.plannedResults) return 'done';
+    return this.#isCancelled ? 'cancelled' : 'interrupted';
+  }
+
+  #explain(cause: unknown): Error {
+    const { finishedResults, plannedResults } = this.#progress;
+    const saved = `${finishedResults} of ${plannedResults} results saved`;
+    const message = `Run ${this.run.id} stopped with ${saved}. ${messageOf(cause)}`;
+    return new (cause instanceof UserError ? UserError : Error)(message, { cause });
+  }
+}
