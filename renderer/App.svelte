@@ -1,0 +1,53 @@
+<script lang="ts">
+  import { connection } from './api/client.svelte.ts';
+  import ComparePage from './compare/ComparePage.svelte';
+  import HistoryPage from './history/HistoryPage.svelte';
+  import RunPage from './run/RunPage.svelte';
+  import { currentRoute } from './shell/router.svelte.ts';
+  import Sidebar from './shell/Sidebar.svelte';
+  import { setWorkbench, Workbench } from './shell/workbench.svelte.ts';
+  import SweepPage from './sweep/SweepPage.svelte';
+  import Notice from './ui/Notice.svelte';
+
+  setWorkbench(new Workbench());
+  const route = $derived(currentRoute());
+</script>
+
+<div class="shell">
+  <Sidebar {route} />
+  <main>
+    {#if connection.lost}
+      <Notice tone="bad">
+        The connection to the GEMM Lab server is lost, so this page may be out of date. Finished
+        results are saved. If the server has stopped, run <code>gemmlab serve</code> and open the address
+        that it prints.
+      </Notice>
+    {/if}
+    {#if route.page === 'sweep'}
+      <SweepPage />
+    {:else if route.page === 'run'}
+      {#key route.runId}<RunPage runId={route.runId} />{/key}
+    {:else if route.page === 'history'}
+      <HistoryPage />
+    {:else}
+      <ComparePage runIds={route.runIds} />
+    {/if}
+  </main>
+</div>
+
+<style>
+  .shell {
+    display: grid;
+    grid-template-columns: var(--sidebar-width) minmax(0, 1fr);
+    height: 100vh;
+  }
+
+  main {
+    display: flex;
+    flex-direction: column;
+  }
+
+  main > :global([role='alert']) {
+    margin: var(--space-3) var(--space-4) 0;
+  }
+</style>

@@ -1,0 +1,48 @@
+import { API_INPUTS } from '../../core/api.ts';
+import type { ApiInput, ApiMethod, LabApi, LabEvent, Outcome } from '../../core/api.ts';
+import { UserError } from '../../core/errors.ts';
+import { openTransport } from './transport.ts';
+
+/** `connected` means that events may have been missed, so that anything may be out of date. */
+export type Change = LabEvent | { type: 'connected' };
+
+const changes = new EventTarget();
+
+export const connection = $state({ lost: false });
+
+function announce(detail: Change): void {
+  changes.dispatchEvent(new CustomEvent('change', { detail }));
+}
+
+const transport = openTransport((connected) => {
+  connection.lost = !connected;
+  if (connected) announce({ type: 'connected' });
+});
+transport.subscribe(announce);
+
+function unwrap<T>(outcome: Outcome<T>): T {
+  if (outcome.ok) return outcome.value;
+  const { kind, message } = outcome.error;
+  throw kind === 'user' ? new UserError(message) : new Error(`Internal error: ${message}`);
+}
+
+function remote(method: string): (input: unknown) => Promise<unknown> {
+  return async (input) => unwrap(await transport.call(method, $state.snapshot(input)));
+}
+
+const methods = Object.keys(API_INPUTS) as ApiMethod[];
+
+/** The service. A call rejects with an error whose message can be shown as it is. */
+export const lab = Object.fromEntries(methods.map((name) => [name, remote(name)])) as LabApi;
+
+/** Returns the function that ends the subscription. */
+export function onChange(listener: (change: Change) => void): () => void {
+  const forward = (event: Event): void => listener((event as CustomEvent<Change>).detail);
+  changes.addEventListener('change', forward);
+  return () => changes.removeEventListener('change', forward);
+}
+
+/** Exports runs to a file of the user's choosing. */
+export async function saveRuns(request: ApiInput<'exportRuns'>): Promise<void> {
+  unwrap(await transport.saveFile(await lab.exportRuns(request)));
+}

@@ -1,0 +1,73 @@
+/** The only module that knows whether the page is in Electron or in a browser. */
+import type { Bridge, ExportedFile, LabEvent, Outcome } from '../../core/api.ts';
+import { fileBytes } from '../../core/exported-file.ts';
+
+declare global {
+  interface Window {
+    gemmlab?: Bridge;
+  }
+}
+
+export type ConnectionListener = (connected: boolean) => void;
+
+const NO_ANSWER = 'The GEMM Lab server does not answer.';
+/** The browser needs the file's address until it has begun the download. */
+const DOWNLOAD_GRACE_MS = 60_000;
+
+function failure(message: string): Outcome<never> {
+  return { ok: false, error: { kind: 'user', message } };
+}
+
+function isOutcome(body: unknown): body is Outcome<unknown> {
+  return typeof body === 'object' && body !== null && 'ok' in body;
+}
+
+async function post(method: string, input: unknown): Promise<Outcome<unknown>> {
+  const response = await fetch(`/api/${method}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(input),
+  }).catch(() => null);
+  if (!response) return failure(NO_ANSWER);
+  const body: unknown = await response.json().catch(() => null);
+  if (isOutcome(body)) return body;
+  return failure(
+    `The server refused the request (HTTP ${response.status}): open the address that it printed.`,
+  );
+}
+
+function download(file: ExportedFile): Promise<Outcome<boolean>> {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([fileBytes(file)], { type: file.mediaType }));
+  link.download = file.fileName;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_GRACE_MS);
+  return Promise.resolve({ ok: true, value: true });
+}
+
+function httpBridge(onConnection: ConnectionListener): Bridge {
+  return {
+    call: post,
+    saveFile: download,
+    subscribe(listener) {
+      const events = new EventSource('/api/events');
+      events.onopen = () => onConnection(true);
+      events.onerror = () => onConnection(false);
+      events.onmessage = ({ data }: MessageEvent<string>) => listener(JSON.parse(data) as LabEvent);
+      return () => events.close();
+    },
+  };
+}
+
+/**
+ * Arguments are cloned in a browser too, as Electron's IPC would clone them, so that a value which
+ * cannot cross fails the same way in both. Only a browser's connection can be lost.
+ */
+export function openTransport(onConnection: ConnectionListener): Bridge {
+  const bridge = window.gemmlab ?? httpBridge(onConnection);
+  return {
+    call: (method, input) => bridge.call(method, structuredClone(input)),
+    saveFile: (file) => bridge.saveFile(structuredClone(file)),
+    subscribe: (listener) => bridge.subscribe(listener),
+  };
+}

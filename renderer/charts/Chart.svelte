@@ -1,0 +1,31 @@
+<!-- @component Draws an ECharts option. `label` says what it shows to those who cannot see it. -->
+<script lang="ts">
+  import type { Attachment } from 'svelte/attachments';
+  import { createChart, type ChartOption } from './echarts.ts';
+
+  interface Props {
+    option: ChartOption;
+    label: string;
+    height?: string;
+  }
+  const { option, label, height = 'clamp(230px, 32vh, 420px)' }: Props = $props();
+
+  const draw: Attachment<HTMLElement> = (element) => {
+    const chart = createChart(element);
+    const observer = new ResizeObserver(() => chart.resize());
+    observer.observe(element);
+    $effect(() => chart.setOption(option, { notMerge: true }));
+    return () => {
+      observer.disconnect();
+      chart.dispose();
+    };
+  };
+</script>
+
+<div role="img" aria-label={label} style:height {@attach draw}></div>
+
+<style>
+  div {
+    overflow: hidden;
+  }
+</style>

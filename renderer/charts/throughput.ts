@@ -1,0 +1,99 @@
+/** The ECharts option of a plot of throughput against size. */
+import { formatRate, formatTimeMs, problemLabel } from '../../core/format.ts';
+import type { ChartOption, SeriesOption } from './echarts.ts';
+import type { Plot, Point, Series } from './plot.ts';
+import { AXIS, FRAME, X_AXIS } from './style.ts';
+import { textTooltip } from './tooltip.ts';
+
+/** More markers than this in a series hide its line, and are slow to draw. */
+const MOST_MARKERS = 200;
+
+const ABOVE_PEAK_LABEL = {
+  show: true,
+  position: 'top',
+  formatter: 'above peak',
+  color: 'var(--bad)',
+  fontSize: 11,
+} as const;
+
+function xAxisOf({ axis, shapes, series }: Plot): ChartOption['xAxis'] {
+  const shared = { ...X_AXIS, name: axis === 'shapes' ? 'Shape' : 'Size' };
+  if (axis !== 'log')
+    return { ...shared, type: 'category', data: shapes, splitLine: { show: false } };
+  const firstSizes = series.map(({ points }) => points[0]?.x ?? 1);
+  const lastSizes = series.map(({ points }) => points.at(-1)?.x ?? 1);
+  return {
+    ...shared,
+    type: 'log',
+    logBase: 2,
+    min: 2 ** Math.floor(Math.log2(Math.min(...firstSizes))),
+    max: 2 ** Math.ceil(Math.log2(Math.max(...lastSizes))),
+    axisLabel: { ...AXIS.axisLabel, formatter: (size: number) => String(Math.round(size)) },
+  };
+}
+
+function seriesOption(
+  { name, style, points }: Series,
+  plot: Plot,
+  logScale: boolean,
+): SeriesOption {
+  const shared = {
+    name,
+    itemStyle: { color: style.colour },
+    // ECharts cannot work out a lighter shade of a CSS variable.
+    emphasis: { itemStyle: { color: style.colour }, lineStyle: { color: style.colour } },
+    labelLayout: { hideOverlap: true },
+    data: points.map(({ x, rate, result }) => ({
+      value: [x, rate],
+      ...(result.abovePeak && { label: ABOVE_PEAK_LABEL }),
+    })),
+  };
+  // A bar's length means nothing on a log scale.
+  if (drawsBars(plot, logScale)) return { ...shared, type: 'bar', barMaxWidth: 36 };
+  return {
+    ...shared,
+    type: 'line',
+    symbol: `path://${style.marker}`,
+    symbolSize: 9,
+    showSymbol: plot.axis === 'shapes' || points.length <= MOST_MARKERS,
+    showAllSymbol: true,
+    lineStyle: { width: plot.axis === 'shapes' ? 0 : 1.75 },
+  };
+}
+
+function drawsBars(plot: Plot, logScale: boolean): boolean {
+  return plot.axis === 'shapes' && !logScale;
+}
+
+function describe(seriesName: string, { rate, result }: Point, { unit }: Plot): string[] {
+  const figures = `${formatRate(rate)} ${unit} in ${formatTimeMs(result.timeMs)} ms`;
+  return [seriesName, problemLabel(result.problem), figures, ...result.warnings];
+}
+
+export interface ThroughputView {
+  logScale: boolean;
+  /** The names of series that the user has switched off. */
+  hidden: ReadonlySet<string>;
+}
+
+export function throughputOption(plot: Plot, { logScale, hidden }: ThroughputView): ChartOption {
+  const shown = plot.series.filter(({ name }) => !hidden.has(name));
+  return {
+    ...FRAME,
+    xAxis: xAxisOf(plot),
+    yAxis: {
+      ...AXIS,
+      type: logScale ? 'log' : 'value',
+      name: plot.unit,
+      nameTextStyle: { ...AXIS.nameTextStyle, align: 'right' },
+      axisLine: { show: false },
+      axisTick: { show: false },
+    },
+    series: shown.map((series) => seriesOption(series, plot, logScale)),
+    tooltip: textTooltip((seriesIndex, dataIndex) => {
+      const series = shown[seriesIndex];
+      const point = series?.points[dataIndex];
+      return series && point ? describe(series.name, point, plot) : [];
+    }),
+  };
+}

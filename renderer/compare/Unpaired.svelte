@@ -1,0 +1,28 @@
+<script lang="ts">
+  import type { RatedResult } from '../../core/run.ts';
+  import { resultColumns } from '../run/result-columns.ts';
+  import DataTable from '../ui/DataTable.svelte';
+  import { counted } from '../ui/run-text.ts';
+
+  const { runName, results }: { runName: string; results: RatedResult[] } = $props();
+
+  let open = $state(false);
+</script>
+
+{#if results.length > 0}
+  <details bind:open>
+    <summary class="muted">
+      {counted(results.length, 'result')} of {runName} with no partner
+    </summary>
+    {#if open}
+      <DataTable label="No partner in {runName}" columns={resultColumns(results)} rows={results} />
+    {/if}
+  </details>
+{/if}
+
+<style>
+  summary {
+    padding: 6px var(--space-3);
+    border-top: var(--rule);
+  }
+</style>

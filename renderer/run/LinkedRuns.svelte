@@ -1,0 +1,23 @@
+<!-- @component Leads to the runs that were asked for together with this one. -->
+<script lang="ts">
+  import type { Run } from '../../core/run.ts';
+  import { hrefOf } from '../shell/routes.ts';
+  import { getWorkbench } from '../shell/workbench.svelte.ts';
+  import Notice from '../ui/Notice.svelte';
+  import { deviceName } from '../ui/run-text.ts';
+
+  const { run }: { run: Run } = $props();
+
+  const { runs } = getWorkbench();
+  const linked = $derived(
+    runs.value?.filter(({ id, groupId }) => groupId && groupId === run.groupId && id !== run.id),
+  );
+</script>
+
+{#each linked ?? [] as other (other.id)}
+  <Notice tone="info">
+    This sweep also has a
+    <a href={hrefOf({ page: 'run', runId: other.id })}>run on {deviceName(other)}</a>.
+    <a href={hrefOf({ page: 'compare', runIds: [run.id, other.id] })}>Compare the two</a>.
+  </Notice>
+{/each}

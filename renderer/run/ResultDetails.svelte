@@ -1,0 +1,35 @@
+<script lang="ts">
+  import type { Result } from '../../core/result.ts';
+  import Chart from '../charts/Chart.svelte';
+  import { samplesOption } from '../charts/samples.ts';
+  import Facts from '../ui/Facts.svelte';
+  import { resultFacts } from './result-facts.ts';
+
+  const { result }: { result: Result } = $props();
+
+  const samplesMs = $derived(result.sampling?.samplesMs ?? []);
+</script>
+
+{#if samplesMs.length > 1 && result.timeMs !== null}
+  <Chart
+    option={samplesOption(samplesMs, result.timeMs)}
+    label="The time of each of {samplesMs.length} samples"
+    height="170px"
+  />
+{/if}
+<div class="groups">
+  {#each resultFacts(result) as { title, facts } (title)}
+    <div class="stack">
+      <h3>{title}</h3>
+      <Facts {facts} />
+    </div>
+  {/each}
+</div>
+
+<style>
+  .groups {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(240px, 1fr));
+    gap: var(--space-4);
+  }
+</style>

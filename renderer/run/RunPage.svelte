@@ -1,0 +1,44 @@
+<script lang="ts">
+  import { liveQuery } from '../api/query.svelte.ts';
+  import { hrefOf } from '../shell/routes.ts';
+  import Loaded from '../ui/Loaded.svelte';
+  import Page from '../ui/Page.svelte';
+  import { deviceName, formatDate } from '../ui/run-text.ts';
+  import RunTags from '../ui/RunTags.svelte';
+  import { Action } from '../api/action.svelte.ts';
+  import ActionError from '../ui/ActionError.svelte';
+  import RunActions from './RunActions.svelte';
+  import RunViews from './RunViews.svelte';
+
+  const { runId }: { runId: string } = $props();
+
+  const report = liveQuery(
+    'getRun',
+    () => ({ runId }),
+    (event) => event.type === 'runs' || (event.type === 'run' && event.runId === shownId()),
+  );
+  const run = $derived(report.value?.run);
+  const action = new Action();
+
+  /** The address may give a run's name or the start of its id, but events give the whole id. */
+  function shownId(): string {
+    return run?.id ?? runId;
+  }
+</script>
+
+<Page title={run?.name ?? 'Run'}>
+  {#snippet subtitle()}
+    {#if run}
+      <RunTags {run} />
+      <span>{[deviceName(run), formatDate(run.createdAt)].filter(Boolean).join(' · ')}</span>
+    {/if}
+  {/snippet}
+  {#snippet actions()}
+    {#if run}<RunActions {run} {action} />{/if}
+  {/snippet}
+  <ActionError {action} />
+  <Loaded query={report}>
+    {#snippet advice()}<a href={hrefOf({ page: 'history' })}>History</a> lists every run.{/snippet}
+    {#snippet children(loaded)}<RunViews report={loaded} />{/snippet}
+  </Loaded>
+</Page>

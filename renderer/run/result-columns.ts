@@ -1,0 +1,117 @@
+/** What the table of a run's results says. */
+import {
+  formatError,
+  formatPercent,
+  formatRate,
+  formatRatio,
+  formatTimeMs,
+  problemLabel,
+} from '../../core/format.ts';
+import { shapeLabel, type Problem } from '../../core/problem.ts';
+import { STATUSES, type Result, type Status } from '../../core/result.ts';
+import type { RatedResult } from '../../core/run.ts';
+import { ifKnown } from '../ui/facts.ts';
+import type { Cell, Column } from '../ui/table.ts';
+import type { Tag, Tone } from '../ui/tone.ts';
+
+const STATUS_TONES: Record<Status, Tone> = {
+  ok: 'good',
+  wrong: 'bad',
+  failed: 'bad',
+  unsupported: 'neutral',
+  skipped: 'neutral',
+};
+
+/** Tells a result from the others of its run. */
+export function resultKey({ kernel, problem }: Result): string {
+  return JSON.stringify([kernel, problem]);
+}
+
+/** Such as `8 ok` and `2 skipped`; none for a status that no result has. */
+export function countTags(countOf: (status: Status) => number): Tag[] {
+  return STATUSES.filter((status) => countOf(status) > 0).map((status) => ({
+    text: `${countOf(status)} ${status}`,
+    tone: STATUS_TONES[status],
+  }));
+}
+
+/** The shape, over whatever else sets the problem apart from a plain GEMM. */
+export function sizeCell(problem: Problem): Cell {
+  const text = shapeLabel(problem);
+  const words = problemLabel(problem).split(' ');
+  return {
+    text,
+    note: words.filter((word) => word !== text && word !== problem.precision).join(' '),
+  };
+}
+
+function statusCell({ status, reason, wrongOnPurpose, warnings }: RatedResult): Cell {
+  const isLesson = status === 'wrong' && wrongOnPurpose;
+  const tag: Tag = isLesson
+    ? { text: 'wrong on purpose', tone: 'warn' }
+    : { text: status, tone: STATUS_TONES[status] };
+  return { tags: [tag, ...warningTags(warnings)], note: reason };
+}
+
+export function warningTags(warnings: string[]): Tag[] {
+  return warnings.map((text) => ({ text, tone: text.startsWith('above peak') ? 'bad' : 'warn' }));
+}
+
+export function timeCell({ timeMs, timeLowMs, timeHighMs }: Result): Cell {
+  const hasInterval = timeLowMs !== null && timeHighMs !== null;
+  return figure(
+    ifKnown(timeMs, formatTimeMs),
+    hasInterval ? `${formatTimeMs(timeLowMs)}–${formatTimeMs(timeHighMs)}` : null,
+  );
+}
+
+/** An unknown figure leaves its cell empty, note and all. */
+function figure(text: string | null, note: string | null = null): Cell {
+  return text === null ? {} : { text, note };
+}
+
+const COLUMNS: Column<RatedResult>[] = [
+  { header: 'Size', cell: ({ problem }) => sizeCell(problem) },
+  { header: 'Kernel', cell: ({ kernel }) => ({ text: kernel }) },
+  { header: 'Precision', cell: ({ problem }) => ({ text: problem.precision }) },
+  { header: 'Status', kind: 'prose', cell: statusCell },
+  {
+    header: 'ms',
+    hint: 'The median time of one call, over its 95 % interval',
+    kind: 'number',
+    cell: timeCell,
+  },
+  { header: 'GFLOP/s', kind: 'number', cell: ({ gflops }) => figure(ifKnown(gflops, formatRate)) },
+  { header: 'GB/s', kind: 'number', cell: ({ gbs }) => figure(ifKnown(gbs, formatRate)) },
+  {
+    header: 'Speed-up',
+    hint: 'Against the result named beneath, at the same size',
+    kind: 'number',
+    cell: ({ speedup, speedupBaseline }) =>
+      figure(
+        ifKnown(speedup, formatRatio),
+        ifKnown(speedupBaseline, (name) => `vs ${name}`),
+      ),
+  },
+  {
+    header: 'Of peak',
+    hint: 'The share of the lower ceiling for this problem: compute or memory',
+    kind: 'number',
+    cell: ({ shareOfPeak, bound }) => figure(ifKnown(shareOfPeak, formatPercent), bound),
+  },
+  {
+    header: 'Error',
+    hint: 'Relative error against the rounded inputs, over that against the unrounded ones',
+    kind: 'number',
+    cell: ({ relError, precisionError }) =>
+      figure(ifKnown(relError, formatError), ifKnown(precisionError, formatError)),
+  },
+];
+
+/** The columns for which some result has a figure. */
+export function resultColumns(results: RatedResult[]): Column<RatedResult>[] {
+  return COLUMNS.filter(
+    (column) =>
+      column.kind !== 'number' || results.some((result) => column.cell(result).text !== undefined),
+  );
+}

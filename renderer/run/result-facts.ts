@@ -1,0 +1,81 @@
+/** All that is stored with a result, in groups for its opened row. */
+import { formatError, formatPercent, formatRate, formatTimeMs } from '../../core/format.ts';
+import type { Problem } from '../../core/problem.ts';
+import type { Check, Result } from '../../core/result.ts';
+import { ifKnown, knownFacts, withUnit, type Fact } from '../ui/facts.ts';
+
+export interface FactGroup {
+  title: string;
+  facts: Fact[];
+}
+
+const STOPS = { converged: 'the interval was narrow enough', 'time-cap': 'at the time cap' };
+
+function inMs(timeMs: number): string {
+  return `${formatTimeMs(timeMs)} ms`;
+}
+
+function timingFacts({ timeMs, timeLowMs, timeHighMs, sampling }: Result): Fact[] {
+  return knownFacts({
+    Median: ifKnown(timeMs, inMs),
+    '95 % interval': ifKnown(timeHighMs, (high) => `${formatTimeMs(timeLowMs)}–${inMs(high)}`),
+    Samples: sampling?.samplesMs.length,
+    'Calls a sample': sampling?.callsPerSample,
+    Stopped: ifKnown(sampling, ({ stop }) => STOPS[stop]),
+  });
+}
+
+function describeWorst({ row, column, got, expected }: NonNullable<Check['worst']>): string {
+  const value = got?.toPrecision(7) ?? 'not finite';
+  return `(${row}, ${column}) is ${value}, against ${expected.toPrecision(7)}`;
+}
+
+function errorFacts({ relError, precisionError, check }: Result): Fact[] {
+  return knownFacts({
+    'Rounded inputs': ifKnown(relError, formatError),
+    'Unrounded inputs': ifKnown(precisionError, formatError),
+    'Wrong elements': ifKnown(check, (found) => `${found.wrongElements} of ${found.elements}`),
+    'Stray bytes': check?.strayBytes,
+    'Tolerance used': ifKnown(check?.toleranceUsed, formatPercent),
+    'Worst element': ifKnown(check?.worst, describeWorst),
+  });
+}
+
+function sensorFacts({ sensors, sustained }: Result): Fact[] {
+  return knownFacts({
+    Clock: withUnit(sensors?.clockMhz, 'MHz'),
+    'Memory clock': withUnit(sensors?.memoryClockMhz, 'MHz'),
+    Power: withUnit(sensors?.powerW, 'W'),
+    Temperature: withUnit(sensors?.temperatureC, '°C'),
+    Throttled: ifKnown(sensors?.throttleReasons, (reasons) => reasons.join(', ') || 'no'),
+    'Other processes': sensors?.otherProcesses,
+    'GFLOP a joule': ifKnown(sustained?.gflopPerJoule, formatRate),
+  });
+}
+
+function problemFacts(problem: Problem): Fact[] {
+  const { op, m, n, k, lda, ldb, ldc, alpha, beta } = problem;
+  return knownFacts({
+    Operation: op,
+    'm, n, k': [m, n, k].join(', '),
+    Input: problem.precision,
+    Output: problem.outputType,
+    Layout: problem.layout ?? 'unknown',
+    Order: ifKnown(problem.order, (order) => `${order}-major`),
+    'lda, ldb, ldc': lda === null ? null : [lda, ldb ?? '?', ldc ?? '?'].join(', '),
+    'α, β': beta === null ? null : [alpha ?? '?', beta].join(', '),
+    Cache: problem.cache ?? 'unknown',
+    Transfers: ifKnown(problem.transfers, (timed) => (timed ? 'timed' : 'not timed')),
+  });
+}
+
+/** Groups of which nothing is known are left out. */
+export function resultFacts(result: Result): FactGroup[] {
+  return [
+    { title: 'Timing', facts: timingFacts(result) },
+    { title: 'Error against FP64', facts: errorFacts(result) },
+    { title: 'Problem', facts: problemFacts(result.problem) },
+    { title: 'Sensors', facts: sensorFacts(result) },
+    { title: 'Kernel configuration', facts: knownFacts(result.config ?? {}) },
+  ].filter(({ facts }) => facts.length > 0);
+}

@@ -1,0 +1,24 @@
+import type { Run } from '../../core/run.ts';
+import { deviceFacts } from '../sweep/device-facts.ts';
+import { ifKnown, knownFacts, type Fact } from '../ui/facts.ts';
+import { deviceName } from '../ui/run-text.ts';
+
+/** Where and how a run was made. */
+export function runFacts(run: Run): Fact[] {
+  const { environment, method } = run;
+  return [
+    ...knownFacts({ Id: run.id, Preset: run.preset, Device: deviceName(run) }),
+    ...deviceFacts(environment),
+    ...knownFacts({
+      CPU: environment.device.kind === 'cpu' ? null : environment.cpu,
+      Host: environment.host,
+      System: environment.os,
+      'GEMM Lab': environment.appVersion,
+      Load: ifKnown(method, ({ sustained }) => (sustained ? 'sustained' : 'burst')),
+      'Threads used': method?.threads,
+      Inputs: ifKnown(method, ({ distribution, seed }) => `${distribution}, seed ${seed}`),
+      Sampling: ifKnown(method, (m) => `to ±${m.intervalPercent} %, or ${m.samplingCapS} s`),
+      Method: method ? null : 'not stated',
+    }),
+  ];
+}

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import { getWorkbench } from './workbench.svelte.ts';
+
+  const workbench = getWorkbench();
+  const machine = $derived(workbench.machine.value);
+
+  // The list outlasts a change of device, so that a device which fails can be left again.
+  let devices = $state.raw<NonNullable<typeof machine>['devices']>([]);
+  $effect(() => {
+    if (machine) devices = machine.devices;
+  });
+</script>
+
+<section aria-label="Current device">
+  <div class="caption">Device</div>
+  {#if machine}
+    <strong>{machine.selected.name}</strong>
+  {:else}
+    <span class="muted">{workbench.machine.error ? 'Not available' : 'Looking…'}</span>
+  {/if}
+  {#if devices.length > 1}
+    <select
+      aria-label="Device"
+      value={workbench.deviceId ?? machine?.selected.id}
+      onchange={({ currentTarget }) => (workbench.deviceId = currentTarget.value)}
+    >
+      {#each devices as { id, name } (id)}<option value={id}>{id}: {name}</option>{/each}
+    </select>
+  {/if}
+</section>
+
+<style>
+  section {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-1);
+    padding: var(--space-3) var(--space-2) 0;
+    border-top: var(--rule);
+  }
+</style>

@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { LibraryStatus } from '../../core/machine.ts';
+
+  const { libraries, hasGpu }: { libraries: LibraryStatus[]; hasGpu: boolean } = $props();
+
+  const missing = $derived(libraries.filter(({ found }) => !found));
+  // With no GPU, CUDA's libraries are absent as a matter of course.
+  const holdsBackGpu = $derived(hasGpu && missing.some(({ name }) => name !== 'OpenBLAS'));
+</script>
+
+{#if missing.length > 0}
+  <details open={holdsBackGpu}>
+    <summary class={holdsBackGpu ? 'urgent' : 'muted'}>
+      Not found: {missing.map(({ name }) => name).join(', ')}
+    </summary>
+    <ul class="stack">
+      {#each missing as { name, problem, cure, searched } (name)}
+        <li>
+          <p><strong>{name}:</strong> {problem}</p>
+          {#if cure}<p>To mend it: <code>{cure}</code></p>{/if}
+          {#if searched.length > 0}<p class="small muted">Looked in: {searched.join(', ')}</p>{/if}
+        </li>
+      {/each}
+    </ul>
+  </details>
+{/if}
+
+<style>
+  .urgent {
+    color: var(--warn);
+    font-weight: 600;
+  }
+
+  ul {
+    padding: var(--space-2) 0 0 var(--space-4);
+    list-style: none;
+  }
+</style>

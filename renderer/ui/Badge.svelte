@@ -1,0 +1,21 @@
+<script lang="ts">
+  import type { Tag } from './tone.ts';
+
+  const { text, tone }: Tag = $props();
+</script>
+
+<span data-tone={tone}>{text}</span>
+
+<style>
+  span {
+    display: inline-block;
+    padding: 0 6px;
+    border-radius: 4px;
+    background: var(--tone-soft);
+    color: var(--tone);
+    font-size: var(--text-small);
+    font-weight: 600;
+    line-height: 18px;
+    white-space: nowrap;
+  }
+</style>

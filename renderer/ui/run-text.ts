@@ -1,0 +1,44 @@
+/** How runs are named and tagged, the same on every page. */
+import type { Run, RunState, Source } from '../../core/run.ts';
+import type { Tag, Tone } from './tone.ts';
+
+const SOURCE_TONES: Record<Source, Tone> = {
+  measured: 'good',
+  imported: 'neutral',
+  published: 'info',
+};
+const STATE_TONES: Record<RunState, Tone> = {
+  running: 'info',
+  done: 'neutral',
+  cancelled: 'warn',
+  interrupted: 'warn',
+};
+const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function sourceTag({ source }: Run): Tag {
+  return { text: source, tone: SOURCE_TONES[source] };
+}
+
+/** The run's source, and its state unless it is done. */
+export function runTags(run: Run): Tag[] {
+  if (run.state === 'done') return [sourceTag(run)];
+  return [sourceTag(run), { text: run.state, tone: STATE_TONES[run.state] }];
+}
+
+export function deviceName(run: Run): string {
+  return run.environment.device.name ?? 'unknown device';
+}
+
+export function formatDate(iso: string | null): string {
+  return iso === null ? '' : DATE_FORMAT.format(new Date(iso));
+}
+
+/** The run's name, with its id if another of `among` has the same. */
+export function distinctName(run: Run, among: Run[]): string {
+  const isShared = among.some(({ id, name }) => name === run.name && id !== run.id);
+  return isShared ? `${run.name} (${run.id})` : run.name;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
