@@ -19,7 +19,8 @@
 #include <immintrin.h>
 #endif
 
-#if defined(GEMMLAB_INSTRUCTIONS) && (defined(__GNUC__) || defined(__clang__))
+#if defined(GEMMLAB_X86_64) && defined(GEMMLAB_INSTRUCTIONS) && \
+    (defined(__GNUC__) || defined(__clang__))
 #define GEMMLAB_TARGET __attribute__((target(GEMMLAB_INSTRUCTIONS)))
 #else
 #define GEMMLAB_TARGET  // MSVC accepts any intrinsic anywhere.

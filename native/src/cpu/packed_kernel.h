@@ -51,6 +51,8 @@ class PackedKernel {
   static constexpr int kBStripElements = kBColumnStride * kTileColumns;
   // How many columns of a column-major matrix are packed together.
   static constexpr int kPackColumns = 8;
+  // How far ahead A is fetched from the L2 cache: 8 steps of k outlast its latency.
+  static constexpr int kAPrefetchElements = 8 * kTileRows;
 
   // The step that cuts `size` into equal parts of at most `limit`, leaving no wasteful sliver.
   static int64_t EvenStep(int64_t size, int64_t limit, int64_t multiple) {
@@ -120,7 +122,7 @@ class PackedKernel {
   GEMMLAB_TARGET static void MultiplyPanel(const Product<T>& panel) {
     thread_local Scratch<T> a_scratch, b_scratch;
     const int64_t block_rows = EvenStep(panel.m, V::kBlockRows, kTileRows);
-    T* const a_block = a_scratch.Reserve(block_rows * panel.k);
+    T* const a_block = a_scratch.Reserve(block_rows * panel.k + kAPrefetchElements);
     T* const b_panel = b_scratch.Reserve(CeilDiv(panel.n, kTileColumns) * kBStripElements);
     if constexpr (!kColumnMajorB) {
       PackStrips<kTileColumns>(panel.b.Transposed(), panel.n, panel.k, b_panel, kBStripElements);
@@ -181,6 +183,7 @@ class PackedKernel {
 
     GEMMLAB_UNROLL_BY_4
     for (int64_t p = 0; p < depth; ++p, a += kTileRows, b += kBNextRow) {
+      for (int i = 0; i < kTileRows; i += kLineElements) Prefetch(a + kAPrefetchElements + i);
       Vector a_column[V::kTileVectors];
       GEMMLAB_UNROLL
       for (int v = 0; v < V::kTileVectors; ++v) a_column[v] = V::Load(a + v * V::kLanes);
@@ -197,7 +200,7 @@ class PackedKernel {
     const bool reads_c = beta != 0;
     const Vector alphas = V::Broadcast(alpha);
     const Vector betas = V::Broadcast(beta);
-    const Matrix<T> tile = c;
+    const Matrix<T> tile = c;  // A copy, which the compiler knows that no store below can change.
     GEMMLAB_UNROLL
     for (int j = 0; j < kTileColumns; ++j) {
       GEMMLAB_UNROLL

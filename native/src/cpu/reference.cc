@@ -1,6 +1,7 @@
 #include "reference.h"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "thread_pool.h"
@@ -15,9 +16,17 @@ constexpr int64_t kSmallestSquare = 64;
 constexpr int64_t kSliceDepth = 256;
 // A patch of `out` small enough for its sums to stay in registers.
 constexpr int kPatchRows = 8;
-constexpr int kPatchColumns = 4;
+constexpr int kPatchColumns = 5;
 
 using Patch = double[kPatchColumns][kPatchRows];
+
+// Neighbouring rows, computed at once where the compiler has vector types. Left to find the vectors
+// itself, GCC spends more on shuffles than on arithmetic.
+#ifdef __GNUC__
+using Doubles = double __attribute__((vector_size(4 * sizeof(double))));
+#else
+using Doubles = double;
+#endif
 
 struct Range {
   int64_t first, count;
@@ -34,22 +43,24 @@ int64_t CountParts(int64_t size, int64_t total) {
 
 // patch = a * b, where a holds kPatchRows numbers for each step of k, and b kPatchColumns.
 inline void MultiplyPatch(int64_t depth, const double* a, const double* b, Patch& patch) {
-  Patch sums = {};
-  const double* const a_end = a + depth * kPatchRows;
-  for (; a != a_end; a += kPatchRows, b += kPatchColumns) {
-    for (int j = 0; j < kPatchColumns; ++j) {
-      for (int i = 0; i < kPatchRows; ++i) sums[j][i] += a[i] * b[j];
+  constexpr int kLanes = sizeof(Doubles) / sizeof(double);
+  Doubles sums[kPatchColumns][kPatchRows / kLanes] = {};
+  for (int64_t step = 0; step < depth; ++step) {
+    for (int i = 0; i < kPatchRows; i += kLanes) {
+      Doubles a_rows;
+      std::memcpy(&a_rows, &a[step * kPatchRows + i], sizeof a_rows);
+      for (int j = 0; j < kPatchColumns; ++j) {
+        sums[j][i / kLanes] += a_rows * b[step * kPatchColumns + j];
+      }
     }
   }
-  for (int j = 0; j < kPatchColumns; ++j) {
-    for (int i = 0; i < kPatchRows; ++i) patch[j][i] = sums[j][i];
-  }
+  std::memcpy(patch, sums, sizeof(Patch));
 }
 
 #if defined(__GNUC__) && defined(__x86_64__)
 // The same loops, compiled a second time for processors with AVX2 and FMA.
-__attribute__((target("avx2,fma"), flatten)) void MultiplyPatchAvx2(int64_t depth, const double* a,
-                                                                    const double* b, Patch& patch) {
+[[gnu::target("avx2,fma"), gnu::flatten]]
+void MultiplyPatchAvx2(int64_t depth, const double* a, const double* b, Patch& patch) {
   MultiplyPatch(depth, a, b, patch);
 }
 #endif
