@@ -96,7 +96,7 @@ function samplingWarnings(run: Run, { sampling, timeMs, timeLowMs, timeHighMs }:
   if (timeLowMs === null || timeHighMs === null) return ['too few samples for an interval'];
   const reach = Math.max(timeMs - timeLowMs, timeHighMs - timeMs) / timeMs;
   const aim = (run.method ?? DEFAULT_METHOD).intervalPercent / 100;
-  return reach > WIDE_INTERVAL_FACTOR * aim ? [`noisy: ±${formatPercent(reach)}`] : [];
+  return reach > WIDE_INTERVAL_FACTOR * aim ? [`noisy: ${formatPercent(reach)} interval`] : [];
 }
 
 function workKey({ op, m, n, k, layout, order, cache, transfers }: Problem): string {

@@ -21,6 +21,11 @@ function noteOf({ reason, warnings }: RatedResult): string {
   return (reason === null ? warnings : [reason, ...warnings]).join(LIST_SEPARATOR);
 }
 
+/** A label in ASCII, so that it alone does not bring a byte order mark into the file. */
+function spelledOut(label: string): string {
+  return label.replace('α', 'alpha').replace('β', 'beta').replace('→', '->');
+}
+
 function asJson(record: object | null): string | null {
   return record === null || Object.keys(record).length === 0 ? null : JSON.stringify(record);
 }
@@ -65,7 +70,7 @@ const COLUMNS: Record<string, (row: Row) => Cell> = {
   share_of_peak: ({ result }) => result.shareOfPeak,
   bound: ({ result }) => result.bound,
   speedup: ({ result }) => result.speedup,
-  speedup_baseline: ({ result }) => result.speedupBaseline,
+  speedup_baseline: ({ result }) => result.speedupBaseline && spelledOut(result.speedupBaseline),
   calls_per_sample: ({ result }) => result.sampling?.callsPerSample,
   sampling_stop: ({ result }) => result.sampling?.stop,
   clock_mhz: ({ result }) => result.sensors?.clockMhz,
