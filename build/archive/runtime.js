@@ -41,12 +41,15 @@ function licencesIn(prefix) {
   const folder = join(prefix, 'conda-meta');
   if (!fs.existsSync(folder)) return [[join(prefix, 'LICENSE'), 'licenses/nodejs/LICENSE']];
   const recordFiles = fs.readdirSync(folder).filter((file) => file.endsWith('.json'));
-  return recordFiles.map((file) => {
+  /** @type {Entry[]} */
+  const ofPackages = recordFiles.map((file) => {
     /** @type {unknown} */
     const record = JSON.parse(fs.readFileSync(join(folder, file), 'utf8'));
     const { name, link } = /** @type {{ name: string, link?: { source: string } }} */ (record);
     return [join(link?.source ?? prefix, 'info/licenses'), `licenses/${name}`];
   });
+  // GCC's runtime libraries install theirs instead.
+  return [[join(prefix, 'share/licenses'), 'licenses'], ...ofPackages];
 }
 
 /** @param {Entry[]} entries */
