@@ -51,6 +51,8 @@ export const addon = stepFromFiles({
     'node_modules/node-addon-api/package.json',
     ...filesUnder('native/binding.gyp'),
     ...filesUnder('native/src'),
+    // The CPU code shares headers with the kernels.
+    ...filesUnder('native/kernels').filter((file) => !file.endsWith('.cu')),
   ],
   make,
 });
