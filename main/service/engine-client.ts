@@ -95,9 +95,8 @@ export class EngineClient {
   }
 
   async #nextNews(limitS: number | null): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    this.#wake = resolve;
-    if (limitS === null) return promise;
+    const news = new Promise<void>((resolve) => (this.#wake = resolve));
+    if (limitS === null) return news;
 
     // If this process was busy or suspended, the reply may be lying in the pipe. Immediates run
     // after pending input is read, so only an engine that was really silent is blamed.
@@ -107,7 +106,7 @@ export class EngineClient {
       () => (verdict = setImmediate(() => this.#fail(reason))),
       Math.min(limitS * 1000, LONGEST_TIMER_MS),
     );
-    await promise;
+    await news;
     clearTimeout(timer);
     clearImmediate(verdict);
   }

@@ -145,7 +145,8 @@ export class Supervisor {
   ): Promise<Extract<Reply, { type: T }>> {
     const isAnswer = (reply: Reply): reply is Extract<Reply, { type: T }> =>
       reply.type === answerType;
-    const replies = await Array.fromAsync(exchange(client, request, limitS));
+    const replies: Reply[] = [];
+    for await (const reply of exchange(client, request, limitS)) replies.push(reply);
     const last = replies.at(-1);
     if (last?.type === 'error' && last.kind === 'user') throw new UserError(last.message);
     if (last?.type === 'error') {

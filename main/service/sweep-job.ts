@@ -23,7 +23,7 @@ export class SweepJob {
   readonly #emit: (event: LabEvent) => void;
   readonly #steps: PendingStep[];
   readonly #progress: Progress;
-  readonly #cancelled = Promise.withResolvers<void>();
+  readonly #cancelled = Promise.withResolvers<null>();
   #isCancelled = false;
 
   constructor({ run, plan, supervisor }: Sweep, store: Store, emit: (event: LabEvent) => void) {
@@ -71,7 +71,7 @@ export class SweepJob {
 
   cancel(): void {
     this.#isCancelled = true;
-    this.#cancelled.resolve();
+    this.#cancelled.resolve(null);
     void this.#supervisor.close();
   }
 

@@ -1,0 +1,43 @@
+/** Speaks the engine's protocol and measures nothing. A kernel's name says how it misbehaves. */
+import { createInterface } from 'node:readline';
+import { makeResult } from '../../core/result.ts';
+import { madeUpMachine } from './made-up-machine.ts';
+
+const send = (reply) => console.log(JSON.stringify(reply));
+const forever = () => new Promise(() => undefined);
+
+const MISBEHAVIOURS = {
+  crash() {
+    console.error('double free');
+    process.exit(3);
+  },
+  poison() {
+    send({ type: 'error', kind: 'fault', message: 'An illegal address was used.' });
+    return forever();
+  },
+  garble: () => send({ type: 'result', result: { kernel: 'garble' } }),
+  forget: () => undefined,
+  hang: forever,
+};
+
+async function measure({ problem, kernels }) {
+  for (const kernel of kernels) {
+    send({ type: 'working', kernel, allowanceS: kernel === 'hang' ? 0 : 600 });
+    const result = makeResult({ problem, kernel, status: 'ok', timeMs: 1 });
+    if (kernel in MISBEHAVIOURS) await MISBEHAVIOURS[kernel]();
+    else send({ type: 'result', result: { ...result, config: { pid: process.pid } } });
+  }
+}
+
+async function answer(request) {
+  if (request.type === 'open') {
+    const machine = madeUpMachine({ device: request.device, card: process.env.CARD });
+    send({ type: 'machine', machine });
+  }
+  if (request.type === 'measure') await measure(request.step);
+  if (request.type === 'compute') send({ type: 'output', c: [...request.a, ...request.b] });
+  send({ type: 'done' });
+}
+
+console.log('Welcome to this machine!\n{"type":"banner"}');
+createInterface({ input: process.stdin }).on('line', (line) => void answer(JSON.parse(line)));
