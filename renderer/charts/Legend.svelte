@@ -18,7 +18,7 @@
   {#each series as { name, style } (name)}
     <button class="quiet small" aria-pressed={!hidden.has(name)} onclick={() => toggle(name)}>
       <svg viewBox="0 0 10 10" aria-hidden="true">
-        <path d={style.marker} fill={style.colour} />
+        <path d={style.path} fill={style.colour} />
       </svg>
       {name}
     </button>

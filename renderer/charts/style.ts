@@ -3,27 +3,27 @@ import type { ChartOption } from './echarts.ts';
 
 const COLOUR_COUNT = 7;
 
-/** Outlines in a 10×10 box. Their count shares no factor with the colours', so pairs repeat late. */
+/** Their count shares no factor with the colours', so that a colour and a shape meet again late. */
 const MARKERS = [
-  'M0 5A5 5 0 1 0 10 5A5 5 0 1 0 0 5Z',
-  'M0 0H10V10H0Z',
-  'M5 0L10 10H0Z',
-  'M5 0L10 5L5 10L0 5Z',
-  'M0 0H10L5 10Z',
-  'M3 0H7V3H10V7H7V10H3V7H0V3H3Z',
+  { glyph: '●', path: 'M0 5A5 5 0 1 0 10 5A5 5 0 1 0 0 5Z' },
+  { glyph: '■', path: 'M0 0H10V10H0Z' },
+  { glyph: '▲', path: 'M5 0L10 10H0Z' },
+  { glyph: '◆', path: 'M5 0L10 5L5 10L0 5Z' },
+  { glyph: '▼', path: 'M0 0H10L5 10Z' },
+  { glyph: '✚', path: 'M3 0H7V3H10V7H7V10H3V7H0V3H3Z' },
 ] as const;
 
 export interface SeriesStyle {
   colour: string;
-  /** An SVG path. */
-  marker: string;
+  /** The marker, as an SVG path in a 10×10 box. */
+  path: string;
+  /** The same shape as a character, for the top of a bar. */
+  glyph: string;
 }
 
 export function seriesStyle(index: number): SeriesStyle {
-  return {
-    colour: `var(--series-${index % COLOUR_COUNT})`,
-    marker: MARKERS[index % MARKERS.length] ?? MARKERS[0],
-  };
+  const marker = MARKERS[index % MARKERS.length] ?? MARKERS[0];
+  return { colour: `var(--series-${index % COLOUR_COUNT})`, ...marker };
 }
 
 const TEXT = { color: 'var(--text-muted)', fontSize: 11 };

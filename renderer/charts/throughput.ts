@@ -8,13 +8,8 @@ import { textTooltip } from './tooltip.ts';
 /** More markers than this in a series hide its line, and are slow to draw. */
 const MOST_MARKERS = 200;
 
-const ABOVE_PEAK_LABEL = {
-  show: true,
-  position: 'top',
-  formatter: 'above peak',
-  color: 'var(--bad)',
-  fontSize: 11,
-} as const;
+const LABEL = { show: true, position: 'top', fontSize: 11 } as const;
+const ABOVE_PEAK_LABEL = { ...LABEL, formatter: 'above peak', color: 'var(--bad)' };
 
 function xAxisOf({ axis, shapes, series }: Plot): ChartOption['xAxis'] {
   const shared = { ...X_AXIS, name: axis === 'shapes' ? 'Shape' : 'Size' };
@@ -49,20 +44,19 @@ function seriesOption(
     })),
   };
   // A bar's length means nothing on a log scale.
-  if (drawsBars(plot, logScale)) return { ...shared, type: 'bar', barMaxWidth: 36 };
+  if (plot.axis === 'shapes' && !logScale) {
+    const label = { ...LABEL, formatter: style.glyph, color: style.colour };
+    return { ...shared, type: 'bar', barMaxWidth: 36, label };
+  }
   return {
     ...shared,
     type: 'line',
-    symbol: `path://${style.marker}`,
+    symbol: `path://${style.path}`,
     symbolSize: 9,
     showSymbol: plot.axis === 'shapes' || points.length <= MOST_MARKERS,
     showAllSymbol: true,
     lineStyle: { width: plot.axis === 'shapes' ? 0 : 1.75 },
   };
-}
-
-function drawsBars(plot: Plot, logScale: boolean): boolean {
-  return plot.axis === 'shapes' && !logScale;
 }
 
 function describe(seriesName: string, { rate, result }: Point, { unit }: Plot): string[] {

@@ -20,7 +20,7 @@
 </script>
 
 <div class="picked">
-  <label class="choice small" class:muted={!isBaseline}>
+  <label class={['choice small', !isBaseline && 'muted']}>
     <input
       type="radio"
       name="baseline"

@@ -11,8 +11,7 @@
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { counted } from '../ui/run-text.ts';
-  import { HISTORY_COLUMNS } from './history-columns.ts';
+  import { OWN_COLUMNS, PUBLISHED_COLUMNS } from './history-columns.ts';
   import SelectionActions from './SelectionActions.svelte';
 
   const { runs } = getWorkbench();
@@ -43,18 +42,21 @@
 
 <Page title="History">
   {#snippet subtitle()}
-    {selected.length > 0 ? `${counted(selected.length, 'run')} selected.` : ''}
-    Tick two or more runs to compare them: the first is the baseline.
+    {#if selected.length > 1}
+      {selected.length} runs are ticked. The first one ticked is the baseline.
+    {:else}
+      Tick two or more runs to compare them.
+    {/if}
   {/snippet}
   {#snippet actions()}<SelectionActions {selected} {action} />{/snippet}
   <ActionError {action} />
   <Loaded query={runs}>
     {#snippet children(all)}
-      {@const own = all.filter(({ source }) => source !== 'published')}
-      {@const published = all.filter(({ source }) => source === 'published')}
+      {const own = $derived(all.filter(({ source }) => source !== 'published'))}
+      {const published = $derived(all.filter(({ source }) => source === 'published'))}
       <Panel title="Your runs" flush>
         {#if own.length > 0}
-          <DataTable label="Your runs" columns={HISTORY_COLUMNS} rows={own} {lead} />
+          <DataTable label="Your runs" columns={OWN_COLUMNS} rows={own} {lead} />
         {:else}
           <Empty>
             Nothing is saved yet. <a href={hrefOf({ page: 'sweep' })}>Run a sweep</a>, or compare
@@ -64,7 +66,7 @@
       </Panel>
       <Panel title="Published runs" flush>
         {#snippet aside()}<Suggestions />{/snippet}
-        <DataTable label="Published runs" columns={HISTORY_COLUMNS} rows={published} {lead} />
+        <DataTable label="Published runs" columns={PUBLISHED_COLUMNS} rows={published} {lead} />
       </Panel>
     {/snippet}
   </Loaded>

@@ -4,7 +4,7 @@ import { hrefOf } from '../shell/routes.ts';
 import { deviceName, formatDate, runTags } from '../ui/run-text.ts';
 import type { Column } from '../ui/table.ts';
 
-export const HISTORY_COLUMNS: Column<RunSummary>[] = [
+const SHARED_COLUMNS: Column<RunSummary>[] = [
   {
     header: 'Run',
     kind: 'prose',
@@ -17,9 +17,14 @@ export const HISTORY_COLUMNS: Column<RunSummary>[] = [
     kind: 'prose',
     cell: ({ counts }) => ({ tags: countTags((status) => counts[status]) }),
   },
-  {
-    header: 'Date or credit',
-    kind: 'prose',
-    cell: ({ createdAt, credit }) => ({ text: formatDate(createdAt), note: credit }),
-  },
+];
+
+export const OWN_COLUMNS: Column<RunSummary>[] = [
+  ...SHARED_COLUMNS,
+  { header: 'Date', cell: ({ createdAt }) => ({ text: formatDate(createdAt) }) },
+];
+
+export const PUBLISHED_COLUMNS: Column<RunSummary>[] = [
+  ...SHARED_COLUMNS,
+  { header: 'Credit', kind: 'prose', cell: ({ credit }) => ({ note: credit }) },
 ];

@@ -13,7 +13,7 @@
 <nav aria-label="Recent runs">
   {#if recent?.length}<div class="caption">Recent runs</div>{/if}
   {#each recent ?? [] as run (run.id)}
-    {@const active = activeRuns.value?.find(({ runId }) => runId === run.id)}
+    {const active = $derived(activeRuns.value?.find(({ runId }) => runId === run.id))}
     <a
       href={hrefOf({ page: 'run', runId: run.id })}
       aria-current={run.id === openRunId ? 'page' : undefined}

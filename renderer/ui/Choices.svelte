@@ -18,7 +18,7 @@
 <fieldset>
   <legend class="caption">{legend}</legend>
   {#each options as { value, hint, unavailable } (value)}
-    <label class="choice" class:muted={unavailable} title={unavailable ?? hint}>
+    <label class={['choice', unavailable && 'muted']} title={unavailable ?? hint}>
       <input
         type="checkbox"
         checked={!unavailable && chosen.includes(value)}

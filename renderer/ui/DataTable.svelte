@@ -2,7 +2,7 @@
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
   import Pager from './Pager.svelte';
-  import { pageOf, type Column } from './table.ts';
+  import { cellsOf, pageOf, type Column } from './table.ts';
   import TableCell from './TableCell.svelte';
 
   interface Props {
@@ -43,9 +43,9 @@
     </thead>
     <tbody>
       {#each page.rows as row, index (index)}
-        {@const open = details?.key(row) === openKey}
+        {const open = $derived(details?.key(row) === openKey)}
         <!-- The row's button serves the keyboard: its click reaches this handler. -->
-        <tr class:openable={details} class:open onclick={() => toggle(row)}>
+        <tr class={{ openable: details, open }} onclick={() => toggle(row)}>
           {#if hasControl}
             <td class="control">
               {@render lead?.(row)}
@@ -60,8 +60,8 @@
               {/if}
             </td>
           {/if}
-          {#each columns as column, columnIndex (columnIndex)}
-            <td class={column.kind}><TableCell {...column.cell(row)} /></td>
+          {#each cellsOf(columns, row) as { cell, kind, span }, columnIndex (columnIndex)}
+            <td class={kind} colspan={span}><TableCell {...cell} /></td>
           {/each}
         </tr>
         {#if details && open}
@@ -120,7 +120,7 @@
   }
 
   td.prose {
-    min-width: 130px;
+    min-width: 90px;
     white-space: normal;
   }
 

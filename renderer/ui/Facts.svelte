@@ -5,10 +5,10 @@
   const { facts, inline = false }: { facts: Fact[]; inline?: boolean } = $props();
 </script>
 
-<dl class:inline>
+<dl class={{ inline }}>
   {#each facts as { label, value } (label)}
     <div>
-      <dt class="muted" class:small={inline}>{label}</dt>
+      <dt class={['muted', inline && 'small']}>{label}</dt>
       <dd>{value}</dd>
     </div>
   {/each}

@@ -17,7 +17,7 @@
     <h2 {id}>{title}</h2>
     {@render aside?.()}
   </header>
-  <div class:stack={!flush} class:padded={!flush}>{@render children()}</div>
+  <div class={{ 'stack padded': !flush }}>{@render children()}</div>
 </section>
 
 <style>

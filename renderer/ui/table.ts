@@ -19,6 +19,25 @@ export interface Column<Row> {
   cell(row: Row): Cell;
 }
 
+export interface PlacedCell {
+  cell: Cell;
+  kind: Column<unknown>['kind'];
+  span: number;
+}
+
+function isEmpty({ text, tags, note }: Cell): boolean {
+  return !text && !tags?.length && !note;
+}
+
+/** A row's cells. Prose spreads over the empty cells that end its row, so that it wraps less. */
+export function cellsOf<Row>(columns: Column<Row>[], row: Row): PlacedCell[] {
+  const cells = columns.map((column) => ({ cell: column.cell(row), kind: column.kind, span: 1 }));
+  const lastIndex = cells.findLastIndex(({ cell }) => !isEmpty(cell));
+  const last = cells[lastIndex];
+  if (last?.kind !== 'prose') return cells;
+  return [...cells.slice(0, lastIndex), { ...last, span: cells.length - lastIndex }];
+}
+
 export const PAGE_SIZE = 100;
 
 export interface TablePage<Row> {

@@ -1,0 +1,69 @@
+import { expect } from 'vitest';
+import { browserTest, openApp } from './harness.ts';
+import { button, goTo, readTable, runDone, startOwnSweep } from './steps.ts';
+
+async function ratios(page) {
+  return (await readTable(page, /^Ratios/)).map((row) => [row.Size[0], row.Ratio[0]]);
+}
+
+browserTest('a first launch compares the T4 with the GTX 1080 Ti, either way round', async () => {
+  const { page } = await openApp();
+  await page.getByRole('link', { name: 'Compare the T4 with the GTX 1080 Ti' }).click();
+  // The published times: 0.108889 / 0.060301 ms at 512, up to 30.948292 / 13.500311 at 4096.
+  expect(await ratios(page)).toEqual([
+    ['512', '1.81×'],
+    ['1024', '2.48×'],
+    ['2048', '2.69×'],
+    ['4096', '2.29×'],
+  ]);
+  const text = await page.getByRole('main').innerText();
+  for (const expected of ['published', 'alexkato29', 'zkh2016', 'layout unknown', '2.29× the']) {
+    expect(text).toContain(expected);
+  }
+
+  await page.getByRole('radio', { name: 'Baseline: GTX 1080 Ti' }).check();
+  await expect.poll(() => ratios(page)).toContainEqual(['512', '0.55×']);
+});
+
+browserTest('with no working engine, history opens and marks what is above peak', async () => {
+  const { page } = await openApp();
+  const error = { kind: 'user', message: 'The engine could not start.' };
+  await page.route('**/api/machine', (route) => route.fulfill({ json: { ok: false, error } }));
+  await page.reload();
+  await page.getByRole('alert').filter({ hasText: error.message }).waitFor();
+
+  await goTo(page, 'History');
+  await page.getByRole('link', { name: 'T4: odd sizes' }).click();
+  const marked = (await readTable(page, 'Results')).filter((row) => /above peak/.test(row.Status));
+  expect(marked.map((row) => [row.Size[0], row.Precision[0]])).toEqual([['2048', 'fp32']]);
+  expect(await page.getByRole('img', { name: /against size/ }).textContent()).toMatch(
+    /1023.*1024.*above peak/s,
+  );
+});
+
+browserTest('markup in a name stays text, until its run is deleted', async () => {
+  const name = '<img src=x onerror=alert(1)><b>{a|b}</b>';
+  const { page } = await openApp();
+  await startOwnSweep(page, { sizes: '512', name });
+  await runDone(page);
+  expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(name);
+
+  await page.getByRole('link', { name: 'Compare with…' }).click();
+  await page.getByLabel('Add a run').selectOption('t4-sgemm');
+  await page.getByRole('img').locator('path[fill="var(--series-0)"]').hover();
+  await expect.poll(() => page.locator('.chart-tooltip').textContent()).toContain(name);
+  expect(await page.locator('main img, main b').count()).toBe(0);
+
+  await goTo(page, 'History');
+  await page.getByRole('checkbox', { name: `Select ${name}` }).check();
+  await button(page, 'Delete').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  await page.getByText('Nothing is saved yet').waitFor();
+});
+
+browserTest('a run that does not exist leads back to History', async () => {
+  const { page } = await openApp();
+  await page.goto(new URL('#/run?id=gone', page.url()).href);
+  await page.getByRole('alert').filter({ hasText: 'gone' }).getByRole('link').click();
+  expect(await readTable(page, 'Published runs')).toHaveLength(6);
+});

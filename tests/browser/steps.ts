@@ -1,0 +1,60 @@
+/** What a user does and sees, by the roles and labels that a screen reader would use. */
+import { readFile } from 'node:fs/promises';
+import { parse } from 'csv-parse/sync';
+import type { Page } from 'playwright-core';
+
+export function button(page: Page, name: string | RegExp) {
+  return page.getByRole('button', { name, exact: true });
+}
+
+export async function goTo(page: Page, name: 'Sweep' | 'History' | 'Compare') {
+  await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click();
+  await page.getByRole('heading', { name, level: 1 }).waitFor();
+}
+
+/** Waits for the Sweep page, and leaves any GPU alone. */
+export async function chooseCpu(page: Page) {
+  await button(page, 'Start sweep').waitFor();
+  const picker = page.getByRole('combobox', { name: 'Device' });
+  if (await picker.isVisible()) await picker.selectOption('cpu');
+  await page.getByRole('checkbox', { name: 'cpu-tuned' }).waitFor();
+}
+
+export async function startOwnSweep(page: Page, { sizes, name = '', tick = ['cpu-tuned'] }) {
+  await chooseCpu(page);
+  await page.getByLabel('Sizes').fill(sizes);
+  await page.getByLabel('Name (optional)').fill(name);
+  for (const choice of tick) await page.getByRole('checkbox', { name: choice }).check();
+  await button(page, 'Start sweep').click();
+}
+
+/** Waits on a run's page until the run is done. */
+export async function runDone(page: Page, timeout?: number) {
+  const header = page.locator('main > header').filter({ hasText: 'measured' });
+  const unfinished = page.getByText(/^(running|cancelled|interrupted)$/);
+  await header.filter({ hasNot: unfinished }).waitFor({ timeout });
+}
+
+/** A table's rows by column header. A cell is its value, then its note if it has one. */
+export async function readTable(page: Page, name: string | RegExp) {
+  return page.getByRole('table', { name }).evaluate((table: HTMLTableElement) => {
+    const [head, ...rows] = [...table.rows].map((row) => [...row.cells]);
+    const linesOf = (cell) => [...cell.children].map((line) => line.textContent.trim());
+    return rows.map((cells) =>
+      Object.fromEntries(cells.map((cell, index) => [head[index].textContent, linesOf(cell)])),
+    );
+  });
+}
+
+/** A shown figure, such as `1,234` or `2.69×`. */
+export function numberIn([text]: string[]) {
+  return Number.parseFloat(text.replaceAll(',', ''));
+}
+
+export async function downloadCsv(page: Page) {
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'Export CSV').click(),
+  ]);
+  return parse(await readFile(await download.path()), { columns: true, bom: true });
+}
