@@ -12,7 +12,6 @@ const PAIR_COLUMNS: Column<Pair>[] = [
   figure('ms', ({ other }) => other.timeMs, formatTimeMs),
   figure('speed-up', ({ ratio }) => ratio, formatRatio),
   { title: 'verdict', cell: ({ verdict }) => verdict },
-  { title: 'note', cell: noteOf },
 ];
 
 export function comparisonBlocks(comparison: Comparison): string[][] {
@@ -20,20 +19,33 @@ export function comparisonBlocks(comparison: Comparison): string[][] {
   return [
     [`Baseline: ${runHeading(baseline)}`, `Times within ${leastDifferencePercent}% are the same.`],
     ...others.flatMap((other) => [
-      [runHeading(other.run), ...table(PAIR_COLUMNS, other.pairs)],
+      [runHeading(other.run), ...pairTable(other.pairs)],
       summaryOf(other),
     ]),
     table(differenceColumns(comparison), comparison.differences),
   ];
 }
 
+/** Caveats that hold for every pair are said once, under the table. */
+function pairTable(pairs: Pair[]): string[] {
+  const common = (pairs[0]?.caveats ?? []).filter((caveat) =>
+    pairs.every(({ caveats }) => caveats.includes(caveat)),
+  );
+  const note: Column<Pair> = { title: 'note', cell: (pair) => noteOf(pair, common) };
+  const footnote = common.length > 0 ? [`In every pair: ${common.join('; ')}.`] : [];
+  return [...table([...PAIR_COLUMNS, note], pairs), ...footnote];
+}
+
 function kernelsOf({ matchedBy, baseline, other }: Pair): string {
   return matchedBy === 'kernel' ? other.kernel : `fastest: ${baseline.kernel} → ${other.kernel}`;
 }
 
-function noteOf({ caveats, baseline, other }: Pair): string {
-  const ofBaseline = baseline.warnings.filter((warning) => !other.warnings.includes(warning));
-  return listed([...caveats, ...other.warnings, ...ofBaseline.map((w) => `baseline ${w}`)], '; ');
+function noteOf({ caveats, baseline, other }: Pair, saidElsewhere: string[]): string {
+  const ownCaveats = caveats.filter((caveat) => !saidElsewhere.includes(caveat));
+  const ofBaseline = baseline.warnings
+    .filter((warning) => !other.warnings.includes(warning))
+    .map((warning) => `baseline: ${warning}`);
+  return listed([...ownCaveats, ...other.warnings, ...ofBaseline], '; ');
 }
 
 function summaryOf(comparison: RunComparison): string[] {
