@@ -1,5 +1,6 @@
 <!-- @component The views of a comparison of two or more runs, from top to bottom. -->
 <script lang="ts">
+  import type { Comparison } from '../../core/comparison.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import { throughputPlots } from '../charts/plot.ts';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
@@ -20,7 +21,7 @@
 
 <Loaded {query}>
   {#snippet advice()}Change the runs above.{/snippet}
-  {#snippet children(comparison)}
+  {#snippet children(comparison: Comparison)}
     {#each throughputPlots(overlay(comparison)) as plot (plot.unit)}
       <ThroughputPanel {plot} />
     {/each}

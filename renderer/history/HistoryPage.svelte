@@ -51,7 +51,7 @@
   {#snippet actions()}<SelectionActions {selected} {action} />{/snippet}
   <ActionError {action} />
   <Loaded query={runs}>
-    {#snippet children(all)}
+    {#snippet children(all: RunSummary[])}
       {const own = $derived(all.filter(({ source }) => source !== 'published'))}
       {const published = $derived(all.filter(({ source }) => source === 'published'))}
       <Panel title="Your runs" flush>

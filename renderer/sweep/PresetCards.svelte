@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { PresetInfo } from '../../core/api.ts';
   import { Action } from '../api/action.svelte.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
@@ -12,7 +13,7 @@
 
 <section class="stack" aria-label="Presets">
   <Loaded query={presets}>
-    {#snippet children(list)}
+    {#snippet children(list: PresetInfo[])}
       <div class="cards">
         {#each list as { name, title, question } (name)}
           <button

@@ -29,7 +29,7 @@
 </script>
 
 {#if page.count > 1}
-  <Pager {page} rowCount={rows.length} onTurn={(index) => (pageIndex = index)} />
+  <Pager {page} rowCount={rows.length} onTurn={(index: number) => (pageIndex = index)} />
 {/if}
 <div class="scroller">
   <table aria-label={label}>
