@@ -38,7 +38,15 @@ async function run() {
   say('Installing npm packages...');
   // `npm ci` empties node_modules first, which would pull it from under a running command.
   const command = existsSync(INSTALLED) ? ['install', '--no-save'] : ['ci'];
-  const flags = ['--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  // No package needs its install script. better-sqlite3's would download Node's headers, only to
+  // find that its binary is already there.
+  const flags = [
+    '--ignore-scripts',
+    '--include=dev',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ];
   await runScript('The npm packages could not be installed.', findNpm(), [...command, ...flags]);
 }
 
