@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Action } from '../api/action.svelte.ts';
   import { saveRuns } from '../api/client.svelte.ts';
+  import ActionButton from '../ui/ActionButton.svelte';
   import ActionError from '../ui/ActionError.svelte';
   import Page from '../ui/Page.svelte';
   import Panel from '../ui/Panel.svelte';
@@ -16,12 +17,13 @@
 <Page title="Compare">
   {#snippet subtitle()}Runs are compared on the problems that they share.{/snippet}
   {#snippet actions()}
-    <button
+    <ActionButton
       disabled={runIds.length === 0}
-      onclick={() => action.run(() => saveRuns({ runIds, format: 'csv' }))}
+      {action}
+      work={() => saveRuns({ runIds, format: 'csv' })}
     >
       Export CSV
-    </button>
+    </ActionButton>
   {/snippet}
   <ActionError {action} />
   <RunPicker {runIds} />

@@ -3,6 +3,7 @@
   import type { Action } from '../api/action.svelte.ts';
   import { lab, saveRuns } from '../api/client.svelte.ts';
   import { navigate } from '../shell/router.svelte.ts';
+  import ActionButton from '../ui/ActionButton.svelte';
   import ConfirmDialog from '../ui/ConfirmDialog.svelte';
   import { counted } from '../ui/run-text.ts';
 
@@ -30,12 +31,9 @@
   Delete
 </button>
 {#each ['csv', 'json'] as const as format (format)}
-  <button
-    disabled={runIds.length === 0}
-    onclick={() => action.run(() => saveRuns({ runIds, format }))}
-  >
+  <ActionButton disabled={runIds.length === 0} {action} work={() => saveRuns({ runIds, format })}>
     Export {format.toUpperCase()}
-  </button>
+  </ActionButton>
 {/each}
 <button
   class="primary"

@@ -3,6 +3,7 @@
   import type { Action } from '../api/action.svelte.ts';
   import { lab, saveRuns } from '../api/client.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
+  import ActionButton from '../ui/ActionButton.svelte';
 
   const { run, action }: { run: Run; action: Action } = $props();
 
@@ -12,11 +13,11 @@
 </script>
 
 {#if canResume}
-  <button class="primary" onclick={() => action.run(() => lab.resumeRun({ runId: run.id }))}>
+  <ActionButton class="primary" {action} work={() => lab.resumeRun({ runId: run.id })}>
     Resume
-  </button>
+  </ActionButton>
 {/if}
 <a class="button" href={hrefOf({ page: 'compare', runIds: [run.id] })}>Compare with…</a>
-<button onclick={() => action.run(() => saveRuns({ runIds: [run.id], format: 'csv' }))}>
+<ActionButton {action} work={() => saveRuns({ runIds: [run.id], format: 'csv' })}>
   Export CSV
-</button>
+</ActionButton>

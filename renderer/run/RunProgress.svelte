@@ -4,6 +4,7 @@
   import { Action } from '../api/action.svelte.ts';
   import { lab } from '../api/client.svelte.ts';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
+  import ActionButton from '../ui/ActionButton.svelte';
   import ActionError from '../ui/ActionError.svelte';
   import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
@@ -22,12 +23,9 @@
   <Panel title="{active.phase === 'waiting' ? 'Waiting' : 'Measuring'}: {tally}">
     {#snippet aside()}
       <span class="muted">{active.current}</span>
-      <button
-        disabled={cancel.busy}
-        onclick={() => cancel.run(() => lab.cancelRun({ runId: run.id }))}
-      >
+      <ActionButton action={cancel} work={() => lab.cancelRun({ runId: run.id })}>
         Cancel
-      </button>
+      </ActionButton>
     {/snippet}
     <progress value={finished} max={active.plannedResults} aria-label="Progress"></progress>
     <ActionError action={cancel} />

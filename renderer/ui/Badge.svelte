@@ -16,6 +16,6 @@
     font-size: var(--text-small);
     font-weight: 600;
     line-height: 18px;
-    white-space: nowrap;
+    overflow-wrap: normal;
   }
 </style>

@@ -41,7 +41,11 @@
 
   .titles {
     flex: 1;
-    min-width: 0;
+    min-width: 40%;
+  }
+
+  .actions {
+    justify-content: flex-end;
   }
 
   .content {

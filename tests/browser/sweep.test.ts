@@ -42,8 +42,11 @@ browserTest('Cancel keeps the finished results, and Resume goes on from them', a
   expect(kept[0]).toMatchObject({ m: '64', status: 'ok' });
 
   await button(page, 'Resume').click();
-  await expect.poll(async () => (await downloadCsv(page)).length).toBeGreaterThan(kept.length);
-  expect((await downloadCsv(page)).slice(0, kept.length)).toEqual(kept);
+  const progress = page.getByRole('progressbar', { name: 'Progress' });
+  await expect.poll(() => progress.evaluate((bar) => bar.value)).toBeGreaterThan(kept.length);
+  const resumed = await downloadCsv(page);
+  expect(resumed.slice(0, kept.length)).toEqual(kept);
+  expect(resumed[kept.length].m).toBe(String(64 + kept.length));
 });
 
 browserTest('a killed server is reported, and its run can be resumed', async () => {
