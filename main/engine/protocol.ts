@@ -17,6 +17,16 @@ export const requestSchema = z.discriminatedUnion('type', [
    * the device's lock, which is held until the engine exits.
    */
   z.object({ type: z.literal('measure'), step: stepSchema, method: methodSchema }),
+  /**
+   * Like `measure`, but answers with a `result` for every variant of each kernel, such as each tile
+   * shape. They are checked, and with `timed` given the rough time that tuning goes by.
+   */
+  z.object({
+    type: z.literal('survey'),
+    step: stepSchema,
+    method: methodSchema,
+    timed: z.boolean(),
+  }),
   /** Runs a kernel once on the given memory contents, and answers `output`. */
   z.object({
     type: z.literal('compute'),

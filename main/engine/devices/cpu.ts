@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
+import type { PresentDevice } from '../../../core/machine.ts';
+import { addon } from '../addon.ts';
+import type { Device } from './device.ts';
+
+const CACHE_DESCRIPTIONS = '/sys/devices/system/cpu/cpu0/cache';
+
+function lastLevelCacheBytes(): number | null {
+  try {
+    const sizesKb = readdirSync(CACHE_DESCRIPTIONS)
+      .filter((name) => name.startsWith('index'))
+      .map((name) => parseInt(readFileSync(join(CACHE_DESCRIPTIONS, name, 'size'), 'utf8'), 10));
+    const largestKb = Math.max(...sizesKb);
+    return largestKb > 0 ? largestKb * 1024 : null;
+  } catch {
+    return null;
+  }
+}
+
+export function describeCpu(): PresentDevice {
+  return {
+    id: 'cpu',
+    kind: 'cpu',
+    name: cpus()[0]?.model.trim() ?? 'CPU',
+    computeCapability: null,
+    processors: availableParallelism(),
+    maxClockMhz: null,
+    memoryBytes: totalmem(),
+    bandwidthGbs: null,
+    cacheBytes: lastLevelCacheBytes(),
+  };
+}
+
+/** `threads` is for the kernels; the checker always uses every core. */
+export function openCpu(info: PresentDevice, threads: number | null): Device {
+  const { hostChecker } = addon;
+  const cores = availableParallelism();
+  const reference = (job: Uint8Array): void => {
+    hostChecker.reference(job, cores);
+  };
+  return {
+    info,
+    target: { computeCapability: 0, processors: threads ?? cores, sharedBytes: 0 },
+    native: addon.host,
+    checker: {
+      generate(matrix) {
+        hostChecker.generate(matrix, cores);
+      },
+      product: reference,
+      reduce: reference,
+      compare(job, tally) {
+        hostChecker.compare(job, tally, cores);
+      },
+      evict(zeros, bytes) {
+        hostChecker.evict(zeros, bytes, cores);
+      },
+    },
+    freeBytes: () => process.availableMemory(),
+    load: () => Promise.reject(new Error('The CPU cannot run a CUDA program.')),
+    readLoad: () => null,
+    readState: () => null,
+  };
+}

@@ -1,0 +1,35 @@
+import type { Address, LaunchShape } from '../../../native/addon.ts';
+import { addon } from '../addon.ts';
+
+export type Launch = Pick<LaunchShape, 'grid' | 'block'> &
+  Partial<Pick<LaunchShape, 'clusterBlocks' | 'overlap'>>;
+
+/** A loaded kernel, with the dynamic shared memory that it is launched with. */
+export class CudaFunction {
+  readonly #address: Address;
+  readonly #sharedBytes: number;
+
+  constructor(address: Address, sharedBytes: number) {
+    this.#address = address;
+    this.#sharedBytes = sharedBytes;
+  }
+
+  launch(launch: Launch, ...parameters: ArrayBufferView[]): void {
+    addon.cuda.launch(this.#address, this.#shape(launch), parameters);
+  }
+
+  /** How many blocks of this size one multiprocessor holds at once. */
+  blocksPerProcessor(threads: number): number {
+    return addon.cuda.blocksPerProcessor(this.#address, threads, this.#sharedBytes);
+  }
+
+  /** How many clusters the whole card holds at once. */
+  residentClusters(threads: number, clusterBlocks: number): number {
+    const shape = this.#shape({ grid: [clusterBlocks], block: [threads], clusterBlocks });
+    return addon.cuda.residentClusters(this.#address, shape);
+  }
+
+  #shape(launch: Launch): LaunchShape {
+    return { clusterBlocks: 1, overlap: false, sharedBytes: this.#sharedBytes, ...launch };
+  }
+}

@@ -1,0 +1,111 @@
+import type { PresentDevice } from '../../../core/machine.ts';
+import type { Address, Handle } from '../../../native/addon.ts';
+import { addon } from '../addon.ts';
+import { architectureOf, compile, type CompileTarget } from '../compiler.ts';
+import { CudaFunction } from './cuda-function.ts';
+import type { Device, Load, Target } from './device.ts';
+import { loadGpuChecker } from './gpu-checker.ts';
+
+/** A card that has been found but not yet put to use. */
+export interface Card {
+  ordinal: number;
+  uuid: string;
+  info: PresentDevice;
+  target: Target;
+  architecture: string;
+  /** NVML's handle, or zero without sensors. */
+  sensors: Address;
+}
+
+const TURING_SHARED_BYTES = 64 * 1024;
+
+/** Zero stands for "not known" in the driver's and NVML's answers. */
+function positive(value: number | null): number | null {
+  return value !== null && value > 0 ? value : null;
+}
+
+export function describeCard(ordinal: number, hasNvml: boolean): Card {
+  const figures = addon.cuda.deviceFigures(ordinal);
+  const { computeCapability, processors, sharedBytes } = figures;
+  const sensors = hasNvml ? addon.nvml.findCard(addon.cuda.deviceBusId(ordinal)) : 0n;
+  const maxClockMhz = sensors ? addon.nvml.readState(sensors).maxClockMhz : null;
+  // The self-test runs older cards' code on a newer one: as compute_75 PTX, within a T4's limits.
+  const older = Number(process.env.GEMMLAB_TEST_CAPABILITY ?? 0);
+  return {
+    ordinal,
+    uuid: addon.cuda.deviceUuid(ordinal).toString('hex'),
+    sensors,
+    architecture: older ? 'compute_75' : architectureOf(computeCapability),
+    target: older
+      ? { computeCapability: older, processors, sharedBytes: TURING_SHARED_BYTES }
+      : { computeCapability, processors, sharedBytes },
+    info: {
+      id: `cuda:${ordinal}`,
+      kind: 'cuda',
+      name: addon.cuda.deviceName(ordinal),
+      computeCapability,
+      processors,
+      maxClockMhz: positive(maxClockMhz) ?? positive(figures.clockKhz / 1e3),
+      memoryBytes: figures.memoryBytes,
+      // Memory moves data on both edges of its clock.
+      bandwidthGbs: positive((2 * figures.memoryClockKhz * (figures.busBits / 8)) / 1e6),
+      cacheBytes: positive(figures.l2Bytes),
+    },
+  };
+}
+
+function readLoad(card: Address): Load {
+  const { clockMhz, powerMilliwatts, throttleBits } = addon.nvml.readLoad(card);
+  const masks = Object.entries(addon.nvml.throttleMasks());
+  return {
+    clockMhz: positive(clockMhz),
+    powerW: powerMilliwatts ? powerMilliwatts / 1e3 : null,
+    throttleReasons:
+      throttleBits === null
+        ? null
+        : masks.filter(([, mask]) => throttleBits & mask).map(([name]) => name),
+  };
+}
+
+function readState(card: Address): ReturnType<Device['readState']> {
+  const { memoryClockMhz, temperatureC, processes } = addon.nvml.readState(card);
+  return {
+    memoryClockMhz: positive(memoryClockMhz),
+    temperatureC,
+    // A list that lacks even this process is one that a container hides.
+    otherProcesses: processes ? processes - 1 : null,
+  };
+}
+
+function moduleLoader(target: CompileTarget): Device['load'] {
+  const modules = new Map<string, Promise<Handle<'module'>>>();
+  return async (program) => {
+    const key = JSON.stringify(program);
+    const loading =
+      modules.get(key) ?? compile(program, target).then((image) => addon.cuda.loadModule(image));
+    modules.set(key, loading);
+    const module = await loading;
+    return (name, sharedBytes = 0) =>
+      new CudaFunction(addon.cuda.findFunction(module, name, sharedBytes), sharedBytes);
+  };
+}
+
+/** Makes the card's context. `scope` must last as long as the device is used. */
+export async function openGpu(
+  card: Card,
+  includeFolders: string[],
+  scope: DisposableStack,
+): Promise<Device> {
+  addon.cuda.useDevice(card.ordinal);
+  const load = moduleLoader({ architecture: card.architecture, includeFolders });
+  return {
+    info: card.info,
+    target: card.target,
+    native: addon.cuda,
+    checker: await loadGpuChecker(load, scope),
+    freeBytes: () => addon.cuda.freeBytes(),
+    load,
+    readLoad: () => (card.sensors ? readLoad(card.sensors) : null),
+    readState: () => (card.sensors ? readState(card.sensors) : null),
+  };
+}

@@ -1,0 +1,24 @@
+import { extents, type ExactProblem } from '../../../core/problem.ts';
+import type { Call, Enqueue } from './kernel.ts';
+
+/** A row-major C is its own transpose in column-major order, and Cᵀ = Bᵀ·Aᵀ. */
+function swapsOperands(problem: ExactProblem): boolean {
+  return !extents(problem).c.columnMajor;
+}
+
+export function callOf(problem: ExactProblem): Call {
+  const { op, precision, outputType, m, n, k, lda, ldb, ldc, alpha, beta } = problem;
+  const { a, b } = extents(problem);
+  const common = { op, precision, outputType, k, ldc, alpha, beta };
+  return swapsOperands(problem)
+    ? { ...common, m: n, n: m, lda: ldb, ldb: lda, transA: b.columnMajor, transB: a.columnMajor }
+    : { ...common, m, n, lda, ldb, transA: !a.columnMajor, transB: !b.columnMajor };
+}
+
+/** Turns a kernel's `Enqueue` for `callOf(problem)` into one for the problem's own operands. */
+export function forProblem(problem: ExactProblem, enqueue: Enqueue): Enqueue {
+  if (!swapsOperands(problem)) return enqueue;
+  return ({ a, b, c }) => {
+    enqueue({ a: b, b: a, c });
+  };
+}

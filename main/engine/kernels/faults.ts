@@ -1,0 +1,108 @@
+/** Kernels that really misbehave, to test the checker and the recovery. They do FP32 GEMM. */
+import type { PresentDevice } from '../../../core/machine.ts';
+import type { Address } from '../../../native/addon.ts';
+import { cpuTuned } from './cpu.ts';
+import { cublas } from './cublas.ts';
+import { tiledVariant } from './gemm-launch.ts';
+import type { Call, Enqueue, Kernel, Toolbox, Variant } from './kernel.ts';
+
+const FLOAT_BYTES = 4;
+
+function elementAt(c: Address, offset: number): Address {
+  return c + BigInt(offset * FLOAT_BYTES);
+}
+
+function lastOffset({ m, n, ldc }: Call): number {
+  return (n - 1) * ldc + m - 1;
+}
+
+/** Given an honest kernel for any call, makes the faulty one for this call. */
+type Sabotage = (call: Call, honest: (call: Call) => Enqueue, toolbox: Toolbox) => Enqueue;
+
+function overwrite(byte: number, offset: (call: Call) => number): Sabotage {
+  return (call, honest, { device }) => {
+    const enqueue = honest(call);
+    return (operands) => {
+      enqueue(operands);
+      device.native.fill(elementAt(operands.c, offset(call)), byte, FLOAT_BYTES);
+    };
+  };
+}
+
+const SABOTAGES: Record<string, Sabotage> = {
+  'fault-nan': overwrite(0xff, lastOffset),
+  'fault-corrupt': overwrite(0x00, lastOffset),
+  'fault-overrun': overwrite(0x00, (call) => lastOffset(call) + 1),
+  'fault-unwritten'(call, honest, { device, scratch }) {
+    const enqueue = honest(call);
+    return (operands) => {
+      const last = elementAt(operands.c, lastOffset(call));
+      device.native.copy(scratch, last, FLOAT_BYTES);
+      enqueue(operands);
+      device.native.copy(last, scratch, FLOAT_BYTES);
+    };
+  },
+  /** Right, but slower: it first computes a tenth of the sum, and throws that away. */
+  'fault-slow'(call, honest) {
+    const steps = [honest({ ...call, k: Math.ceil(call.k / 10) }), honest(call)];
+    return (operands) => {
+      for (const enqueue of steps) enqueue(operands);
+    };
+  },
+};
+
+const CPU_SABOTAGES: Record<string, Sabotage> = {
+  'fault-illegal-address':
+    (_call, _honest, { device }) =>
+    () => {
+      device.native.fill(elementAt(0n, 1), 0, FLOAT_BYTES);
+    },
+  'fault-hang': () => () => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(FLOAT_BYTES)), 0, 0);
+  },
+};
+
+const GPU_SABOTAGES: Record<string, Sabotage> = {
+  'fault-tf32': (call, honest) => honest({ ...call, precision: 'tf32' }),
+};
+
+function faulty(
+  name: string,
+  deviceKind: PresentDevice['kind'],
+  variants: Kernel['variants'],
+): Kernel {
+  return {
+    name,
+    idea: 'Faulty, for tests.',
+    deviceKind,
+    ops: ['gemm'],
+    precisions: ['fp32'],
+    variants,
+  };
+}
+
+function sabotaged(base: Kernel, sabotages: Record<string, Sabotage>): Kernel[] {
+  return Object.entries(sabotages).map(([name, sabotage]) =>
+    faulty(name, base.deviceKind, (call, target) => {
+      const bind: Variant['bind'] = (toolbox) => {
+        const honest = (changed: Call): Enqueue => {
+          const [variant] = base.variants(changed, target);
+          if (!variant) throw new Error(`${base.name} has no variant.`);
+          return variant.bind(toolbox);
+        };
+        return sabotage(call, honest, toolbox);
+      };
+      return [{ config: {}, scratchBytes: FLOAT_BYTES, bind }];
+    }),
+  );
+}
+
+export function faultyKernels(deviceKind: PresentDevice['kind']): Kernel[] {
+  if (deviceKind === 'cpu') return sabotaged(cpuTuned, { ...SABOTAGES, ...CPU_SABOTAGES });
+  const compiled = ['illegal-address', 'hang'].map((name) =>
+    faulty(`fault-${name}`, 'cuda', (call) => [
+      tiledVariant(call, { file: `faults/${name}.cu`, tile: [16, 16], block: [16, 16] }),
+    ]),
+  );
+  return [...sabotaged(cublas, { ...SABOTAGES, ...GPU_SABOTAGES }), ...compiled];
+}

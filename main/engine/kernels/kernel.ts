@@ -1,0 +1,120 @@
+/** What describes a kernel, and whether it can run a problem here. */
+import type {
+  KernelStatus,
+  LibraryName,
+  LibraryStatus,
+  PresentDevice,
+} from '../../../core/machine.ts';
+import type { Op, OutputType, Precision } from '../../../core/problem.ts';
+import type { KernelConfig } from '../../../core/result.ts';
+import type { Address, BlasCall, Operands } from '../../../native/addon.ts';
+import type { Program } from '../compiler.ts';
+import type { CudaFunction } from '../devices/cuda-function.ts';
+import type { Device, Target } from '../devices/device.ts';
+
+/** A problem as kernels see it: always column-major. */
+export interface Call extends BlasCall {
+  op: Op;
+  precision: Precision;
+  outputType: OutputType;
+}
+
+/** Queues everything that one call needs each time. All of it is timed. */
+export type Enqueue = (operands: Operands) => void;
+
+/** What a variant is given once its programs are loaded. */
+export interface Toolbox {
+  device: Device;
+  find: (program: Program, name: string, sharedBytes?: number) => CudaFunction;
+  /** `scratchBytes` of device memory, zeroed once, for this variant alone. */
+  scratch: Address;
+}
+
+/** One way to run a call, such as a tile shape. Of several, the fastest is measured. */
+export interface Variant {
+  config: KernelConfig;
+  programs?: Program[];
+  scratchBytes?: number;
+  bind(toolbox: Toolbox): Enqueue;
+}
+
+export interface Kernel {
+  name: string;
+  /** One sentence. */
+  idea: string;
+  deviceKind: PresentDevice['kind'];
+  ops: Op[];
+  precisions: Precision[];
+  /** The vendor's library that does the work; none for our own kernels. */
+  library?: LibraryName;
+  needsHeaders?: boolean;
+  leastCapability?: number;
+  wrongOnPurpose?: boolean;
+  /** What `amax` and `amin` count from; 0 unless given. */
+  indexBase?: number;
+  /** The launch plan. Throws `Unsupported` for a call that it cannot run. */
+  variants(call: Call, target: Target): Variant[];
+}
+
+/** Its message is the result's reason. */
+export class Unsupported extends Error {
+  override name = 'Unsupported';
+}
+
+export function requireCapability(target: Target, least: number, what: string): void {
+  if (target.computeCapability < least) throw new Unsupported(needsCapability(what, least));
+}
+
+function needsCapability(what: string, least: number): string {
+  return `${what} needs a GPU of compute capability ${(least / 10).toFixed(1)} or later.`;
+}
+
+export interface KernelHost {
+  devices: PresentDevice[];
+  selected: PresentDevice;
+  libraries: LibraryStatus[];
+  computeCapability: number;
+}
+
+function unavailability(kernel: Kernel, host: KernelHost): string | null {
+  if (kernel.deviceKind !== host.selected.kind) {
+    if (kernel.deviceKind === 'cpu') return `${kernel.name} runs on the CPU, not on a GPU.`;
+    const hasGpu = host.devices.some(({ kind }) => kind === 'cuda');
+    return `${kernel.name} runs on an NVIDIA GPU, ${hasGpu ? 'not on the CPU' : 'and none was found'}.`;
+  }
+  const least = kernel.leastCapability ?? 0;
+  if (host.computeCapability < least) return needsCapability(kernel.name, least);
+  const needed = [
+    kernel.library,
+    // On a GPU even a library's results are checked by kernels that NVRTC compiles.
+    kernel.deviceKind === 'cuda' && 'NVRTC',
+    kernel.needsHeaders && 'CUDA headers',
+  ];
+  const missing = host.libraries.find(({ name, found }) => !found && needed.includes(name));
+  return missing ? [missing.problem, missing.cure].join(' ') : null;
+}
+
+export function kernelStatus(kernel: Kernel, host: KernelHost): KernelStatus {
+  const { name, idea, deviceKind, ops, precisions, library, wrongOnPurpose = false } = kernel;
+  const origin = library ? 'library' : 'own';
+  return {
+    name,
+    idea,
+    origin,
+    deviceKind,
+    ops,
+    precisions,
+    wrongOnPurpose,
+    unavailable: unavailability(kernel, host),
+  };
+}
+
+/** Why a kernel that is available cannot take this kind of call; null if it can. */
+export function mismatch(
+  kernel: Kernel,
+  { op, precision }: Pick<Call, 'op' | 'precision'>,
+): string | null {
+  if (!kernel.ops.includes(op)) return `${kernel.name} does ${kernel.ops.join(', ')}, not ${op}.`;
+  if (kernel.precisions.includes(precision)) return null;
+  return `${kernel.name} does ${kernel.precisions.join(', ')}, not ${precision}.`;
+}

@@ -1,0 +1,29 @@
+/** The engine process: requests on stdin, replies on stdout. See protocol.ts. */
+import { createInterface } from 'node:readline';
+import { messageOf, UserError } from '../../core/errors.ts';
+import { addon } from './addon.ts';
+import { requestSchema, type Reply } from './protocol.ts';
+import { Session } from './session.ts';
+
+function send(reply: Reply): void {
+  addon.process.send(`${JSON.stringify(reply)}\n`);
+}
+
+async function serve(): Promise<void> {
+  const session = new Session(send);
+  for await (const line of createInterface({ input: process.stdin })) {
+    try {
+      await session.handle(requestSchema.parse(JSON.parse(line)));
+      send({ type: 'done' });
+    } catch (error) {
+      send({
+        type: 'error',
+        kind: error instanceof UserError ? 'user' : 'fault',
+        message: messageOf(error),
+      });
+    }
+  }
+}
+
+addon.process.takeOverStdout();
+void serve().then(() => addon.process.exit(0));

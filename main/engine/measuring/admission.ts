@@ -1,0 +1,65 @@
+/** Decides, before anything large is allocated, which results cannot or should not be taken. */
+import { messageOf } from '../../../core/errors.ts';
+import { formatBytes, formatDuration } from '../../../core/format.ts';
+import type { ExactProblem } from '../../../core/problem.ts';
+import type { Result } from '../../../core/result.ts';
+import { hasCode } from '../../../native/addon.ts';
+import { referenceBytes } from '../checking/checker.ts';
+import { CompileError } from '../compiler.ts';
+import type { Device } from '../devices/device.ts';
+import { Unsupported, type Kernel } from '../kernels/kernel.ts';
+import { workloadBytes } from '../workload.ts';
+import type { Bench } from './bench.ts';
+import { CALLS_PER_RESULT, estimateCallS } from './estimate.ts';
+
+export type Refusal = Pick<Result, 'status' | 'reason'>;
+
+/** The result that an error stands for. Any other error is a fault, and is thrown on. */
+export function refusalFor(error: unknown): Refusal {
+  const reason = messageOf(error);
+  if (error instanceof Unsupported || hasCode(error, 'unsupported'))
+    return { status: 'unsupported', reason };
+  if (error instanceof CompileError) return { status: 'failed', reason };
+  if (hasCode(error, 'out-of-memory'))
+    return { status: 'skipped', reason: `Memory ran out: ${reason}` };
+  throw error;
+}
+
+function shortage(where: string, needed: number, free: number): Refusal | null {
+  if (needed <= free) return null;
+  const amount = (bytes: number): string => `${formatBytes(bytes)} (${BigInt(bytes)} bytes)`;
+  return {
+    status: 'skipped',
+    reason: `Needs ${amount(needed)} of ${where} memory, and ${amount(free)} is free.`,
+  };
+}
+
+export function memoryRefusal(device: Device, problem: ExactProblem): Refusal | null {
+  const bytes = workloadBytes(problem, device);
+  const where = device.info.kind === 'cuda' ? 'GPU' : 'host';
+  return (
+    shortage(where, bytes.device + referenceBytes(problem), device.freeBytes()) ??
+    shortage('host', bytes.host, process.availableMemory())
+  );
+}
+
+export async function timeRefusal(
+  bench: Bench,
+  kernel: Kernel,
+  problem: ExactProblem,
+  setUpS: number,
+): Promise<Refusal | null> {
+  // What a kernel declines on a smaller problem it may still take at the real size.
+  const callS = await estimateCallS(bench, kernel, problem).catch((error: unknown) => {
+    refusalFor(error);
+    return 0;
+  });
+  const totalS = setUpS + CALLS_PER_RESULT * callS;
+  const { budgetS } = bench.method;
+  if (totalS <= budgetS) return null;
+  const estimate = `Would take about ${formatDuration(totalS)} to check and time`;
+  return {
+    status: 'skipped',
+    reason: `${estimate}, over the budget of ${formatDuration(budgetS)} (--budget).`,
+  };
+}

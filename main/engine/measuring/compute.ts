@@ -1,0 +1,42 @@
+import { UserError } from '../../../core/errors.ts';
+import type { ExactProblem } from '../../../core/problem.ts';
+import { spanOf } from '../checking/matrix.ts';
+import type { Kernel } from '../kernels/kernel.ts';
+import { timeOnceMs, Workload } from '../workload.ts';
+import type { Bench } from './bench.ts';
+import { prepareKernel } from './variants.ts';
+
+/** Runs a kernel once on the given memory contents, with C starting as zeros, and returns C. */
+export async function compute(
+  bench: Bench,
+  problem: ExactProblem,
+  kernel: Kernel,
+  inputs: Record<'a' | 'b', number[]>,
+): Promise<number[]> {
+  if (!['fp64', 'fp32', 'tf32'].includes(problem.precision)) {
+    throw new UserError(
+      `Given values can be multiplied in fp64, fp32 or tf32, not ${problem.precision}.`,
+    );
+  }
+  const Values = problem.precision === 'fp64' ? Float64Array : Float32Array;
+  const { native } = bench.device;
+  using scope = new DisposableStack();
+  const workload = new Workload(bench.device, problem, bench.method.seed, scope);
+  const { enqueue } = await prepareKernel(bench, kernel, workload, scope);
+
+  const operands = workload.operands(0);
+  for (const name of ['a', 'b'] as const) {
+    const span = spanOf(workload.matrices[name]);
+    if (inputs[name].length < span) {
+      throw new UserError(
+        `${name.toUpperCase()} needs ${span} values, and has ${inputs[name].length}.`,
+      );
+    }
+    native.write(operands[name], new Values(inputs[name].slice(0, span)));
+  }
+  const c = new Values(spanOf(workload.matrices.c));
+  native.write(operands.c, c);
+  timeOnceMs(workload.record(enqueue, 1, scope));
+  native.read(operands.c, c);
+  return [...c];
+}

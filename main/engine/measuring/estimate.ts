@@ -1,0 +1,98 @@
+/** Estimates how long a result will take, by timing smaller problems of the same kind. */
+import { byteCount, exactProblem, flopCount, type ExactProblem } from '../../../core/problem.ts';
+import { FEWEST_SAMPLES } from '../../../core/statistics.ts';
+import { Checker } from '../checking/checker.ts';
+import type { Kernel } from '../kernels/kernel.ts';
+import { timeOnceMs, Workload } from '../workload.ts';
+import type { Bench } from './bench.ts';
+import { prepareKernel } from './variants.ts';
+
+/** No kernel is slower than this, so a problem that fits the budget at this rate needs no probe. */
+const SLOWEST_FLOPS = { cpu: 0.2e9, cuda: 50e9 };
+/** A probe's A is large enough to leave the cache, and small enough to make quickly. */
+const PROBE_ELEMENTS = { cpu: 2 ** 22, cuda: 2 ** 26 };
+const FIRST_PROBE_COLUMNS = 8;
+const TELLING_MS = 60;
+/** One call is checked, and the rest are timed. */
+export const CALLS_PER_RESULT = 1 + FEWEST_SAMPLES;
+
+export function needsEstimate({ device, method }: Bench, problem: ExactProblem): boolean {
+  return (CALLS_PER_RESULT * flopCount(problem)) / SLOWEST_FLOPS[device.info.kind] > method.budgetS;
+}
+
+/** Smaller problems, each with more of the work than the last. */
+function* probesOf({ device }: Bench, problem: ExactProblem): Generator<ExactProblem> {
+  const { op, precision, outputType, layout, order } = problem;
+  const shape = { m: problem.m, n: problem.n, k: problem.k };
+  const across = op === 'rowsum' ? 'n' : 'k';
+  while (shape.m * shape[across] > PROBE_ELEMENTS[device.info.kind]) {
+    const larger = shape.m >= shape[across] ? 'm' : across;
+    shape[larger] = Math.ceil(shape[larger] / 2);
+  }
+  const mostColumns = Math.min(
+    shape.n,
+    PROBE_ELEMENTS[device.info.kind] / Math.min(shape.m, shape.k),
+  );
+  const probe = (n: number): ExactProblem =>
+    exactProblem({ op, precision, outputType, layout, order, ...shape, n });
+  if (op === 'gemm') for (let n = FIRST_PROBE_COLUMNS; n < mostColumns; n *= 4) yield probe(n);
+  yield probe(op === 'gemm' ? Math.ceil(mostColumns) : shape.n);
+}
+
+function elapsedMs(bench: Bench, work: () => void): number {
+  const startMs = performance.now();
+  work();
+  bench.device.native.synchronize();
+  return performance.now() - startMs;
+}
+
+/**
+ * Scales up the time that the last probe took more than the one before it. That leaves out what
+ * does not grow with the columns, such as packing A, which would swamp a narrow probe.
+ */
+async function extrapolateS(
+  bench: Bench,
+  problem: ExactProblem,
+  timeMs: (workload: Workload, scope: DisposableStack) => Promise<number> | number,
+): Promise<number> {
+  let before = { ms: 0, flops: 0 };
+  let msPerFlop = 0;
+  for (const probe of probesOf(bench, problem)) {
+    using scope = new DisposableStack();
+    const ms = await timeMs(new Workload(bench.device, probe, bench.method.seed, scope), scope);
+    const flops = flopCount(probe);
+    // Only a clear rise tells the slope from noise.
+    const clearRise = ms > 2 * before.ms;
+    msPerFlop = clearRise ? (ms - before.ms) / (flops - before.flops) : ms / flops;
+    if (ms >= TELLING_MS && clearRise && before.flops > 0) break;
+    before = { ms, flops };
+  }
+  return (msPerFlop * flopCount(problem)) / 1e3;
+}
+
+/** Making the inputs and computing the references. */
+export async function estimateSetUpS(bench: Bench, problem: ExactProblem): Promise<number> {
+  let inputsS = 0;
+  const referenceS = await extrapolateS(bench, problem, (workload, scope) => {
+    bench.working(null);
+    bench.device.native.synchronize();
+    const inputsMs = elapsedMs(bench, () => {
+      workload.resetInputs();
+    });
+    inputsS = (inputsMs / 1e3) * (byteCount(problem) / byteCount(workload.problem));
+    return elapsedMs(bench, () => new Checker(workload, scope));
+  });
+  return inputsS + referenceS;
+}
+
+export function estimateCallS(
+  bench: Bench,
+  kernel: Kernel,
+  problem: ExactProblem,
+): Promise<number> {
+  return extrapolateS(bench, problem, async (workload, scope) => {
+    const { enqueue } = await prepareKernel(bench, kernel, workload, scope);
+    const replay = workload.record(enqueue, 1, scope);
+    return Math.min(timeOnceMs(replay), timeOnceMs(replay));
+  });
+}

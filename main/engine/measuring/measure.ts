@@ -1,0 +1,107 @@
+/** One step of a sweep: admit each kernel, check it, time it, and check it again. */
+import { flopCount, type ExactProblem } from '../../../core/problem.ts';
+import { summarizeTimes } from '../../../core/statistics.ts';
+import type { Kernel } from '../kernels/kernel.ts';
+import { timeOnceMs } from '../workload.ts';
+import { memoryRefusal, refusalFor, timeRefusal, type Refusal } from './admission.ts';
+import type { Bench } from './bench.ts';
+import { estimateSetUpS, needsEstimate } from './estimate.ts';
+import { callsFor } from './pacing.ts';
+import { SAMPLE_MS, timeInBursts, timeUnderLoad, type Contender, type Timing } from './timing.ts';
+import { judged, QUICK_CALL_MS, resultOf, Trial, type Outcome, type Report } from './trial.ts';
+import { prepareKernel } from './variants.ts';
+
+/** How much longer than estimated the set-up may take before it counts as hung. */
+const SET_UP_MARGIN = 10;
+
+interface Entrant extends Contender {
+  kernel: Kernel;
+  outcome: Outcome;
+}
+
+/** A race may show only when calls follow each other, so the timed replay is checked as well. */
+function recheck(trial: Trial, { kernel, replay, outcome, callMs }: Entrant): Outcome {
+  // With β, a replay's calls pile up in C. A replay of one long call is what was checked already.
+  if (trial.workload.problem.beta !== 0 || callMs >= QUICK_CALL_MS) return outcome;
+  trial.workload.resetOutput();
+  timeOnceMs(replay);
+  const again = judged(kernel, trial.judge(kernel), outcome.config ?? {});
+  return again.status === 'ok'
+    ? outcome
+    : { ...again, reason: `When called repeatedly: ${again.reason}` };
+}
+
+async function admit(
+  bench: Bench,
+  problem: ExactProblem,
+  kernels: Kernel[],
+  refuse: (kernel: Kernel, refusal: Refusal) => void,
+): Promise<Kernel[]> {
+  const shortage = memoryRefusal(bench.device, problem);
+  const setUpS =
+    !shortage && needsEstimate(bench, problem) ? await estimateSetUpS(bench, problem) : null;
+  const admitted = [];
+  for (const kernel of kernels) {
+    const refusal =
+      shortage ?? (setUpS === null ? null : await timeRefusal(bench, kernel, problem, setUpS));
+    if (refusal) refuse(kernel, refusal);
+    else admitted.push(kernel);
+  }
+  bench.working(null, SET_UP_MARGIN * (setUpS ?? 0));
+  return admitted;
+}
+
+export async function measure(
+  bench: Bench,
+  problem: ExactProblem,
+  kernels: Kernel[],
+  report: Report,
+): Promise<void> {
+  const conclude = (kernel: Kernel, outcome: Outcome): void => {
+    report(resultOf(problem, kernel, outcome));
+  };
+  const admitted = await admit(bench, problem, kernels, conclude);
+  if (admitted.length === 0) return;
+
+  using scope = new DisposableStack();
+  let trial: Trial;
+  try {
+    trial = new Trial(bench, problem, scope);
+  } catch (error) {
+    for (const kernel of admitted) conclude(kernel, refusalFor(error));
+    return;
+  }
+
+  const entrants: Entrant[] = [];
+  for (const kernel of admitted) {
+    try {
+      bench.working(kernel.name);
+      const { enqueue, config } = await prepareKernel(bench, kernel, trial.workload, scope);
+      const { judgement, callMs } = trial.check(kernel, enqueue);
+      const outcome = judged(kernel, judgement, config);
+      if (outcome.status === 'ok') {
+        const replay = trial.workload.record(enqueue, callsFor(callMs, SAMPLE_MS), scope);
+        entrants.push({ name: kernel.name, kernel, outcome, replay, callMs });
+      } else {
+        conclude(kernel, outcome);
+      }
+    } catch (error) {
+      conclude(kernel, refusalFor(error));
+    }
+  }
+
+  const finish = (entrant: Entrant, timing: Timing): void => {
+    const outcome = recheck(trial, entrant);
+    const times = summarizeTimes(timing.sampling.samplesMs);
+    conclude(
+      entrant.kernel,
+      outcome.status === 'ok' ? { ...outcome, ...timing, ...times } : outcome,
+    );
+  };
+  if (bench.method.sustained) {
+    for (const entrant of entrants)
+      finish(entrant, timeUnderLoad(bench, entrant, flopCount(problem)));
+  } else {
+    timeInBursts(bench, entrants, finish);
+  }
+}

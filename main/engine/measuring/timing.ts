@@ -1,0 +1,150 @@
+/** Takes the samples: in bursts from rest with the kernels taking turns, or under lasting load. */
+import type { Sampling, Sensors, Sustained } from '../../../core/result.ts';
+import { median, stopReason } from '../../../core/statistics.ts';
+import type { Load } from '../devices/device.ts';
+import { timeOnceMs, type Replay } from '../workload.ts';
+import type { Bench } from './bench.ts';
+import { rest } from './pacing.ts';
+
+export const SAMPLE_MS = 2;
+const BURST_MS = 10;
+const MOST_SAMPLES_PER_TURN = 8;
+const REST_MS = 40;
+/** Wakes a card from its idle clocks. The first wakes it from the deepest sleep. */
+const WAKE_MS = { first: 200, later: 20 };
+export const SUSTAINED_LOAD_MS = 3000;
+const POINT_MS = 100;
+/** The start of a lasting load, during which power readings still lag behind it. */
+const POWER_SETTLING_MS = 1000;
+
+/** A kernel whose output has been found right. */
+export interface Contender {
+  name: string;
+  replay: Replay;
+  /** A first estimate of the time of one call. */
+  callMs: number;
+}
+
+export interface Timing {
+  sampling: Sampling;
+  sensors: Sensors | null;
+  sustained: Sustained | null;
+}
+
+function replayMs({ replay, callMs }: Contender): number {
+  return replay.calls * callMs;
+}
+
+function sampleMs(bench: Bench, contender: Contender): number {
+  bench.working(contender.name);
+  return timeOnceMs(contender.replay);
+}
+
+/** Keeps the device busy for about this long, and reads its sensors while it is. */
+function readUnderLoad(
+  bench: Bench,
+  contender: Contender,
+  durationMs: number,
+): { load: Load | null; timeMs: number } {
+  bench.working(contender.name);
+  const replays = Math.max(1, Math.round(durationMs / replayMs(contender)));
+  for (let queued = 1; queued < replays; queued++) contender.replay.start();
+  if (replays > 1) contender.replay.finishMs();
+  contender.replay.start();
+  const load = bench.device.readLoad();
+  return { load, timeMs: contender.replay.finishMs() };
+}
+
+function readSensors(bench: Bench, contender: Contender): Sensors | null {
+  if (bench.device.info.kind !== 'cuda') return null;
+  const { load } = readUnderLoad(bench, contender, BURST_MS);
+  const state = bench.device.readState();
+  return load && state && { ...load, ...state };
+}
+
+class Sampler {
+  readonly #contender: Contender;
+  readonly #bench: Bench;
+  readonly #state = { samplesMs: [] as number[], turns: 0, spentS: 0 };
+
+  constructor(bench: Bench, contender: Contender) {
+    this.#bench = bench;
+    this.#contender = contender;
+  }
+
+  /** Takes one burst of samples, and returns them all once there are enough. */
+  takeTurn(restMs: number): Sampling | null {
+    const startMs = performance.now();
+    if (restMs > 0) rest(this.#bench.device, restMs);
+    const fitting = Math.floor(BURST_MS / replayMs(this.#contender));
+    // The first replay pays for waking up and for the caches, unless it is too long for that to show.
+    if (fitting > 0) sampleMs(this.#bench, this.#contender);
+    const state = this.#state;
+    for (let taken = 0; taken < Math.min(MOST_SAMPLES_PER_TURN, Math.max(1, fitting)); taken++) {
+      state.samplesMs.push(sampleMs(this.#bench, this.#contender));
+    }
+    state.turns++;
+    state.spentS += (performance.now() - startMs) / 1e3;
+    const stop = stopReason(state, this.#bench.method);
+    return (
+      stop && { samplesMs: state.samplesMs, callsPerSample: this.#contender.replay.calls, stop }
+    );
+  }
+}
+
+let hasWoken = false;
+
+function wake(bench: Bench, contenders: Contender[]): void {
+  const [fastest] = contenders.toSorted((a, b) => a.callMs - b.callMs);
+  if (!fastest || bench.device.info.kind !== 'cuda') return;
+  readUnderLoad(bench, fastest, hasWoken ? WAKE_MS.later : WAKE_MS.first);
+  hasWoken = true;
+}
+
+/** The kernels take turns, so that a drift in the device falls on all alike. */
+export function timeInBursts<C extends Contender>(
+  bench: Bench,
+  contenders: C[],
+  finish: (contender: C, timing: Timing) => void,
+): void {
+  wake(bench, contenders);
+  const waiting = new Map(
+    contenders.map((contender) => [contender, new Sampler(bench, contender)]),
+  );
+  while (waiting.size > 0) {
+    for (const [contender, sampler] of waiting) {
+      const sampling = sampler.takeTurn(REST_MS);
+      if (!sampling) continue;
+      waiting.delete(contender);
+      finish(contender, { sampling, sensors: readSensors(bench, contender), sustained: null });
+    }
+  }
+}
+
+function gflopPerJoule(points: Sustained['points'], flops: number): number | null {
+  const rates = points.flatMap(({ elapsedMs, timeMs, powerW }) =>
+    elapsedMs >= POWER_SETTLING_MS && powerW !== null ? [flops / (timeMs * 1e6) / powerW] : [],
+  );
+  return rates.length > 0 ? median(rates) : null;
+}
+
+/** A kernel has the device to itself here: its own power draw is what is being measured. */
+export function timeUnderLoad(bench: Bench, contender: Contender, flops: number): Timing {
+  const points: Sustained['points'] = [];
+  const startMs = performance.now();
+  for (let elapsedMs = 0; elapsedMs < SUSTAINED_LOAD_MS;) {
+    const { load, timeMs } = readUnderLoad(bench, contender, POINT_MS);
+    elapsedMs = performance.now() - startMs;
+    points.push({
+      elapsedMs,
+      timeMs,
+      clockMhz: load?.clockMhz ?? null,
+      powerW: load?.powerW ?? null,
+    });
+  }
+  const sampler = new Sampler(bench, contender);
+  let sampling = null;
+  while (!sampling) sampling = sampler.takeTurn(0);
+  const sustained = { points, gflopPerJoule: gflopPerJoule(points, flops) };
+  return { sampling, sensors: readSensors(bench, contender), sustained };
+}

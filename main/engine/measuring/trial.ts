@@ -1,0 +1,61 @@
+/** Runs a kernel once on a problem, and turns the checker's judgement into a result. */
+import type { ExactProblem } from '../../../core/problem.ts';
+import { makeResult, type KernelConfig, type Result } from '../../../core/result.ts';
+import { Checker, type Judgement } from '../checking/checker.ts';
+import type { Enqueue, Kernel } from '../kernels/kernel.ts';
+import { timeOnceMs, Workload } from '../workload.ts';
+import type { Bench } from './bench.ts';
+
+/** Below this, a first call is mostly the cost of being first, so it is taken again. */
+export const QUICK_CALL_MS = 50;
+
+export type Report = (result: Result) => void;
+
+export type Outcome = Pick<Result, 'status'> & Partial<Result>;
+
+export function resultOf(problem: ExactProblem, kernel: Kernel, outcome: Outcome): Result {
+  const { name, wrongOnPurpose = false } = kernel;
+  return makeResult({ problem, kernel: name, wrongOnPurpose, ...outcome });
+}
+
+export function judged(
+  kernel: Kernel,
+  { fault, ...findings }: Judgement,
+  config: KernelConfig,
+): Outcome {
+  if (fault === null) return { status: 'ok', config, ...findings };
+  const reason = kernel.wrongOnPurpose ? `Wrong on purpose, as a lesson: ${fault}` : fault;
+  return { status: 'wrong', reason, config, ...findings };
+}
+
+/** A problem's operands and references, on which kernels are tried. */
+export class Trial {
+  readonly workload: Workload;
+  readonly #checker: Checker;
+
+  constructor(bench: Bench, problem: ExactProblem, scope: DisposableStack) {
+    this.workload = new Workload(bench.device, problem, bench.method.seed, scope);
+    this.#checker = new Checker(this.workload, scope);
+  }
+
+  /** Runs one call on a poisoned C, and judges it. */
+  check(kernel: Kernel, enqueue: Enqueue): { judgement: Judgement; callMs: number } {
+    using scope = new DisposableStack();
+    const single = this.workload.record(enqueue, 1, scope);
+    this.workload.resetOutput();
+    const firstMs = timeOnceMs(single);
+    const judgement = this.judge(kernel);
+    const again = judgement.fault === null && firstMs < QUICK_CALL_MS;
+    return { judgement, callMs: again ? Math.min(firstMs, timeOnceMs(single)) : firstMs };
+  }
+
+  judge({ indexBase = 0 }: Kernel): Judgement {
+    const { problem } = this.workload;
+    const judgement = this.#checker.judge(
+      problem.op === 'amax' || problem.op === 'amin' ? indexBase : 0,
+    );
+    // A kernel that is wrong may have written anywhere, and the next must not be blamed for it.
+    if (judgement.fault !== null) this.workload.resetInputs();
+    return judgement;
+  }
+}

@@ -1,0 +1,102 @@
+/** Makes a kernel ready for a problem: compiles its variants, and picks the fastest. */
+import type { KernelConfig } from '../../../core/result.ts';
+import { median } from '../../../core/statistics.ts';
+import type { Program } from '../compiler.ts';
+import { allocate, type Device } from '../devices/device.ts';
+import { callOf, forProblem } from '../kernels/call.ts';
+import type { Enqueue, Kernel, Toolbox, Variant } from '../kernels/kernel.ts';
+import { timeOnceMs, type Workload } from '../workload.ts';
+import type { Bench } from './bench.ts';
+import { callsFor, rest } from './pacing.ts';
+
+const COMPILE_ALLOWANCE_S = 120;
+const TUNING_ROUNDS = 5;
+const TUNING_SAMPLE_MS = 1;
+const TUNING_REST_MS = 4;
+/** After each round, a variant this much slower than the best is dropped. */
+const OUT_OF_THE_RACE = 1.15;
+
+export interface Bound {
+  config: KernelConfig;
+  enqueue: Enqueue;
+}
+
+async function programFinder(device: Device, programs: Program[]): Promise<Toolbox['find']> {
+  const loaded = await Promise.all(programs.map((program) => device.load(program)));
+  return (program, name, sharedBytes) => {
+    const find = loaded[programs.indexOf(program)];
+    if (!find) throw new Error(`${program.file} is not among the variant's programs.`);
+    return find(name, sharedBytes);
+  };
+}
+
+export async function bindVariants(
+  variants: Variant[],
+  { device, problem }: Workload,
+  scope: DisposableStack,
+): Promise<Bound[]> {
+  const find = await programFinder(
+    device,
+    variants.flatMap(({ programs = [] }) => programs),
+  );
+  return variants.map((variant) => {
+    const { scratchBytes = 0, config } = variant;
+    const scratch = scratchBytes > 0 ? allocate(device, scope, scratchBytes) : 0n;
+    if (scratchBytes > 0) device.native.fill(scratch, 0, scratchBytes);
+    return { config, enqueue: forProblem(problem, variant.bind({ device, find, scratch })) };
+  });
+}
+
+/** Times the variants in turns. One that drops out of the race keeps the time that it has. */
+export function raceMs(bound: Bound[], workload: Workload, beforeEach: () => void): number[] {
+  using scope = new DisposableStack();
+  const racers = bound.map(({ enqueue }) => {
+    beforeEach();
+    const single = workload.record(enqueue, 1, scope);
+    const calls = callsFor(Math.min(timeOnceMs(single), timeOnceMs(single)), TUNING_SAMPLE_MS);
+    return { replay: workload.record(enqueue, calls, scope), samplesMs: [] as number[] };
+  });
+  let running = racers;
+  for (let round = 0; round < TUNING_ROUNDS; round++) {
+    for (const { replay, samplesMs } of running) {
+      beforeEach();
+      rest(workload.device, TUNING_REST_MS);
+      samplesMs.push(Math.min(timeOnceMs(replay), timeOnceMs(replay)));
+    }
+    const bestMs = Math.min(...running.map(({ samplesMs }) => median(samplesMs)));
+    running = running.filter(({ samplesMs }) => Math.min(...samplesMs) <= bestMs * OUT_OF_THE_RACE);
+  }
+  return racers.map(({ samplesMs }) => median(samplesMs));
+}
+
+async function fastestOf(
+  variants: Variant[],
+  workload: Workload,
+  beforeEach: () => void,
+): Promise<number> {
+  if (variants.length === 1) return 0;
+  using scope = new DisposableStack();
+  const timesMs = raceMs(await bindVariants(variants, workload, scope), workload, beforeEach);
+  return timesMs.indexOf(Math.min(...timesMs));
+}
+
+/** Compiling, tuning and allocating all happen here, outside any timed region. */
+export async function prepareKernel(
+  bench: Bench,
+  kernel: Kernel,
+  workload: Workload,
+  scope: DisposableStack,
+): Promise<Bound> {
+  const { device, problem } = workload;
+  const variants = kernel.variants(callOf(problem), device.target);
+  if (variants.some(({ programs }) => programs)) bench.working(kernel.name, COMPILE_ALLOWANCE_S);
+  const index = await fastestOf(variants, workload, () => {
+    bench.working(kernel.name);
+  });
+  const [chosen] = await bindVariants(variants.slice(index, index + 1), workload, scope);
+  if (!chosen) throw new Error(`${kernel.name} offers no way to run this problem.`);
+  bench.working(kernel.name);
+  return variants.length > 1
+    ? { ...chosen, config: { ...chosen.config, fastestOf: variants.length } }
+    : chosen;
+}

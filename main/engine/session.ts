@@ -1,0 +1,105 @@
+/** Answers the requests of the protocol, for one device. */
+import { UserError } from '../../core/errors.ts';
+import type { ExactProblem } from '../../core/problem.ts';
+import { makeResult, type Result } from '../../core/result.ts';
+import { DEFAULT_METHOD, type Method } from '../../core/sweep.ts';
+import { openCpu } from './devices/cpu.ts';
+import type { Device } from './devices/device.ts';
+import { openGpu } from './devices/gpu.ts';
+import { lockDevice } from './devices/lock.ts';
+import { discover, type Discovery } from './discovery/machine.ts';
+import { knownKernels } from './kernels/index.ts';
+import { mismatch, type Kernel } from './kernels/kernel.ts';
+import type { Bench } from './measuring/bench.ts';
+import { compute } from './measuring/compute.ts';
+import { measure } from './measuring/measure.ts';
+import { survey } from './measuring/survey.ts';
+import type { Reply, Request } from './protocol.ts';
+
+/** Making a context and compiling the checker. */
+const START_ALLOWANCE_S = 120;
+
+export class Session {
+  readonly #send: (reply: Reply) => void;
+  readonly #lifetime = new DisposableStack();
+  #discovery: Discovery | null = null;
+  #gpu: Device | null = null;
+  #locked = false;
+
+  constructor(send: (reply: Reply) => void) {
+    this.#send = send;
+  }
+
+  async handle(request: Request): Promise<void> {
+    switch (request.type) {
+      case 'open':
+        this.#discovery = discover(request.device);
+        this.#send({ type: 'machine', machine: this.#discovery.machine });
+        return;
+      case 'compute': {
+        const kernel = this.#kernelFor(request.kernel, request.problem);
+        if (typeof kernel === 'string') throw new UserError(kernel);
+        const c = await compute(
+          await this.#bench(DEFAULT_METHOD),
+          request.problem,
+          kernel,
+          request,
+        );
+        this.#send({
+          type: 'output',
+          c: c.map((value) => (Number.isFinite(value) ? value : null)),
+        });
+        return;
+      }
+      default:
+        await this.#runStep(request);
+    }
+  }
+
+  async #runStep(request: Extract<Request, { type: 'measure' | 'survey' }>): Promise<void> {
+    const { problem } = request.step;
+    const report = (result: Result): void => {
+      this.#send({ type: 'result', result });
+    };
+    const kernels = request.step.kernels.flatMap((name) => {
+      const kernel = this.#kernelFor(name, problem);
+      if (typeof kernel !== 'string') return [kernel];
+      report(makeResult({ problem, kernel: name, status: 'unsupported', reason: kernel }));
+      return [];
+    });
+    if (kernels.length === 0) return;
+    const bench = await this.#bench(request.method);
+    if (request.type === 'measure') await measure(bench, problem, kernels, report);
+    else await survey(bench, problem, kernels, request.timed, report);
+  }
+
+  get #opened(): Discovery {
+    if (!this.#discovery) throw new UserError('The engine must be opened first.');
+    return this.#discovery;
+  }
+
+  /** The kernel, or the reason why it cannot run this problem here. */
+  #kernelFor(name: string, problem: ExactProblem): Kernel | string {
+    const { selected, kernels } = this.#opened.machine;
+    const kernel = knownKernels(selected.kind).find((known) => known.name === name);
+    if (!kernel) return `There is no kernel named ${JSON.stringify(name)}.`;
+    const unavailable = kernels.find((status) => status.name === name)?.unavailable;
+    return unavailable ?? mismatch(kernel, problem) ?? kernel;
+  }
+
+  async #bench(method: Method): Promise<Bench> {
+    const { card, machine, includeFolders } = this.#opened;
+    const working: Bench['working'] = (kernel, allowanceS = 0) => {
+      this.#send({ type: 'working', kernel, allowanceS });
+    };
+    if (!this.#locked) {
+      lockDevice(card?.uuid ?? 'cpu', () => {
+        this.#send({ type: 'waiting' });
+      });
+      this.#locked = true;
+    }
+    working(null, START_ALLOWANCE_S);
+    if (card) this.#gpu ??= await openGpu(card, includeFolders, this.#lifetime);
+    return { device: this.#gpu ?? openCpu(machine.selected, method.threads), method, working };
+  }
+}

@@ -1,0 +1,127 @@
+// What every kernel shares: the types of the call, and how to reach its column-major matrices.
+//
+// The engine defines PRECISION, OUTPUT_TYPE, TRANS_A and TRANS_B for each problem. Nothing here
+// needs CUDA's headers, which an installation through pip may lack.
+#pragma once
+
+#define FP64 1
+#define FP32 2
+#define TF32 3
+#define FP16 4
+#define BF16 5
+#define INT8 6
+#define INT4 7
+#define INT32 8
+
+// Offsets are 64 bits wide: a matrix may hold more than 2^31 elements.
+using Offset = long long;
+
+struct Fp16 {
+  unsigned short bits;
+};
+struct Bf16 {
+  unsigned short bits;
+};
+
+template <int kType>
+struct Types {
+  using Stored = float;
+  using Sum = float;
+};
+template <>
+struct Types<FP64> {
+  using Stored = double;
+  using Sum = double;
+};
+template <>
+struct Types<FP16> {
+  using Stored = Fp16;
+  using Sum = float;
+};
+template <>
+struct Types<BF16> {
+  using Stored = Bf16;
+  using Sum = float;
+};
+template <>
+struct Types<INT8> {
+  using Stored = signed char;
+  using Sum = int;
+};
+template <>
+struct Types<INT4> {
+  using Stored = unsigned char;
+  using Sum = int;
+};  // Two a byte.
+template <>
+struct Types<INT32> {
+  using Stored = int;
+  using Sum = int;
+};
+
+using Input = Types<PRECISION>::Stored;
+using Output = Types<OUTPUT_TYPE>::Stored;
+using Sum = Types<PRECISION>::Sum;
+
+constexpr bool kTransA = TRANS_A;
+constexpr bool kTransB = TRANS_B;
+
+// The parameters of C = alpha·A·B + beta·C, in the order of BLAS. A is m×k and B is k×n.
+#define GEMM_PARAMETERS                                                 \
+  int m, int n, int k, Sum alpha, const Input *__restrict__ a, int lda, \
+      const Input *__restrict__ b, int ldb, Sum beta, Output *__restrict__ c, int ldc
+
+template <class T>
+__device__ inline Sum Widen(T value) {
+  return value;
+}
+__device__ inline float Widen(Bf16 value) {
+  return __uint_as_float(unsigned(value.bits) << 16);
+}
+__device__ inline float Widen(Fp16 value) {
+  float wide;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));
+  return wide;
+}
+
+// Rounds to the nearest value of the output's type.
+__device__ inline Output Narrow(Sum value) {
+#if OUTPUT_TYPE == FP16
+  Fp16 narrow;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(value));
+  return narrow;
+#elif OUTPUT_TYPE == BF16 && __CUDA_ARCH__ >= 800
+  Bf16 narrow;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow.bits) : "f"(value));
+  return narrow;
+#elif OUTPUT_TYPE == BF16
+  const unsigned bits = __float_as_uint(value);
+  return {static_cast<unsigned short>((bits + 0x7fff + (bits >> 16 & 1)) >> 16)};
+#else
+  return value;
+#endif
+}
+
+__device__ inline Offset OffsetA(Offset row, Offset depth, int lda) {
+  return kTransA ? depth + row * lda : row + depth * lda;
+}
+
+__device__ inline Offset OffsetB(Offset depth, Offset column, int ldb) {
+  return kTransB ? column + depth * ldb : depth + column * ldb;
+}
+
+// With beta = 0, BLAS does not read C: it may hold NaN, and 0·NaN is NaN.
+__device__ inline void StoreC(Output* element, Sum sum, Sum alpha, Sum beta) {
+  *element = Narrow(beta == 0 ? alpha * sum : alpha * sum + beta * Widen(*element));
+}
+
+struct Corner {
+  int row, column;
+};
+
+// The first element of this block's tile of C. The grid has one dimension, since the others stop
+// at 65,535 blocks.
+__device__ inline Corner TileCorner(int m, int tile_rows, int tile_columns) {
+  const int tiles_down = (m - 1) / tile_rows + 1;
+  return {int(blockIdx.x % tiles_down) * tile_rows, int(blockIdx.x / tiles_down) * tile_columns};
+}

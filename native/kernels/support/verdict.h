@@ -1,0 +1,151 @@
+// The checker's arithmetic, one element at a time. The GPU and the host each add their own loops.
+#pragma once
+
+#include "support/elements.h"
+
+namespace checker {
+
+// In the order of REDUCTIONS in main/engine/checking/checker.ts.
+enum Reduction : Index { kProduct, kDot, kAbsoluteSum, kLargest, kSmallest };
+
+// One FP64 reference: A·B, or a reduction of the vector A, without α and β.
+struct ReferenceJob {
+  Matrix a, b;
+  Reduction reduction;
+  Index unrounded;  // From the inputs before they were rounded, instead of those in memory.
+  double* out;      // Column-major and tight.
+};
+
+PORTABLE double Input(const ReferenceJob& job, const Matrix& x, Index row, Index column) {
+  return job.unrounded ? Unrounded(x, row, column) : Stored(x, row, column);
+}
+
+// Part of a vector's reduction: a sum, or the best magnitude so far and its index.
+struct Partial {
+  double value, index;
+  Reduction reduction;
+
+  PORTABLE void Merge(const Partial& other) {
+    if (reduction == kDot || reduction == kAbsoluteSum) {
+      value += other.value;
+      return;
+    }
+    // BLAS gives the first of equal magnitudes.
+    const bool better = reduction == kLargest ? other.value > value : other.value < value;
+    if (better || (other.value == value && other.index < index)) *this = other;
+  }
+
+  PORTABLE double Answer() const { return reduction >= kLargest ? index : value; }
+};
+
+// Reduces the elements first, first + step, ... below end.
+PORTABLE Partial Reduce(const ReferenceJob& job, Index first, Index end, Index step) {
+  const double no_best = job.reduction == kLargest ? -1 : 2;  // Inputs are within ±1.
+  Partial partial = {job.reduction >= kLargest ? no_best : 0, 0, job.reduction};
+  for (Index i = first; i < end; i += step) {
+    const double a = Input(job, job.a, i, 0);
+    const double term = job.reduction == kDot ? a * Input(job, job.b, i, 0) : fabs(a);
+    partial.Merge({term, double(i), job.reduction});
+  }
+  return partial;
+}
+
+struct CompareJob {
+  Matrix c;  // Its seed gives the C that β multiplies.
+  const double* rounded;
+  const double* unrounded;
+  Index guard_bytes, guard_value;
+  double alpha, beta;
+  double index_base;  // 1 where the output is an index counted from 1.
+  double absolute_tolerance, relative_tolerance;
+};
+
+// All doubles, in the order that main/engine/checking/checker.ts reads them.
+struct Tally {
+  double wrong_elements, stray_bytes;
+  double squared_error, squared_reference;
+  double squared_unrounded_error, squared_unrounded_reference;
+  double worst_share, worst_index, worst_got, worst_expected;
+
+  PORTABLE void Merge(const Tally& other) {
+    wrong_elements += other.wrong_elements;
+    stray_bytes += other.stray_bytes;
+    squared_error += other.squared_error;
+    squared_reference += other.squared_reference;
+    squared_unrounded_error += other.squared_unrounded_error;
+    squared_unrounded_reference += other.squared_unrounded_reference;
+    const bool tied = other.worst_share == worst_share && other.worst_index < worst_index;
+    if (other.worst_share > worst_share || tied) {
+      worst_share = other.worst_share;
+      worst_index = other.worst_index;
+      worst_got = other.worst_got;
+      worst_expected = other.worst_expected;
+    }
+  }
+};
+
+PORTABLE Tally EmptyTally() {
+  return {0, 0, 0, 0, 0, 0, -1, 0, 0, 0};
+}
+
+PORTABLE Tally JudgeElement(const CompareJob& job, Index row, Index column) {
+  const Index index = row + column * job.c.rows;
+  const double before = job.beta == 0 ? 0 : Unrounded(job.c, row, column);
+  const double before_rounded = Decode(job.c.type, Encode(job.c.type, before));
+  const double expected =
+      job.alpha * job.rounded[index] + job.beta * before_rounded + job.index_base;
+  const double ideal = job.alpha * job.unrounded[index] + job.beta * before + job.index_base;
+
+  const double got = Stored(job.c, row, column);
+  const double error = fabs(got - expected);
+  const double tolerance = job.absolute_tolerance + job.relative_tolerance * fabs(expected);
+  // Asks whether it is right, not whether it is wrong: NaN answers no to both.
+  const bool right = error <= tolerance;
+  const double kInfinity = BitCast<double>(Bits(0x7ff) << 52);
+  const double share = error == 0 ? 0 : error < kInfinity ? error / tolerance : kInfinity;
+  return {right ? 0.0 : 1.0,
+          0,
+          error * error,
+          expected * expected,
+          (got - ideal) * (got - ideal),
+          ideal * ideal,
+          share,
+          double(index),
+          got,
+          expected};
+}
+
+PORTABLE int CountStray(const CompareJob& job, const unsigned char* bytes, int count) {
+  int stray = 0;
+  for (int i = 0; i < count; ++i) stray += bytes[i] != job.guard_value;
+  return stray;
+}
+
+// C's span, and then the two guard bands a byte of each at a time.
+PORTABLE Index PlacesToJudge(const CompareJob& job) {
+  return Span(job.c) + job.guard_bytes;
+}
+
+// Judges the places first, first + step, ... below end.
+PORTABLE Tally Judge(const CompareJob& job, Index first, Index end, Index step) {
+  const Index span = Span(job.c);
+  const int element_bytes = BitWidth(job.c.type) / 8;
+  Tally tally = EmptyTally();
+  for (Index place = first; place < end; place += step) {
+    if (place >= span) {
+      const Index depth = place - span;
+      tally.stray_bytes += CountStray(job, job.c.data - 1 - depth, 1);
+      tally.stray_bytes += CountStray(job, job.c.data + span * element_bytes + depth, 1);
+      continue;
+    }
+    const Position at = PositionAt(job.c, place);
+    if (at.is_padding) {
+      tally.stray_bytes += CountStray(job, job.c.data + place * element_bytes, element_bytes);
+    } else {
+      tally.Merge(JudgeElement(job, at.row, at.column));
+    }
+  }
+  return tally;
+}
+
+}  // namespace checker
