@@ -17,7 +17,7 @@
       {#each missing as { name, problem, cure, searched } (name)}
         <li>
           <p><strong>{name}:</strong> {problem}</p>
-          {#if cure}<p>To mend it: <code>{cure}</code></p>{/if}
+          {#if cure}<p>{cure}</p>{/if}
           {#if searched.length > 0}<p class="small muted">Looked in: {searched.join(', ')}</p>{/if}
         </li>
       {/each}
