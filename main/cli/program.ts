@@ -9,6 +9,7 @@ import { addKernels } from './commands/kernels.ts';
 import { addList } from './commands/list.ts';
 import { addResume } from './commands/resume.ts';
 import { addRun } from './commands/run.ts';
+import { addSelftest } from './commands/selftest.ts';
 import { addServe } from './commands/serve.ts';
 import { addShow } from './commands/show.ts';
 import { examples } from './options.ts';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addResume,
   addCompare,
   addExport,
+  addSelftest,
 ];
 
 export function createProgram(): Command {

@@ -19,6 +19,8 @@ export type Computation = Omit<Extract<Request, { type: 'compute' }>, 'type'>;
 /** Loading CUDA's libraries from a network disk can be this slow. */
 const OPEN_LIMIT_S = 120;
 
+type ReplyOf<T> = Extract<Reply, { type: T }>;
+
 interface OpenEngine {
   client: EngineClient;
   machine: Machine;
@@ -65,7 +67,16 @@ export class Supervisor {
   async compute(computation: Computation): Promise<(number | null)[]> {
     const { client } = await this.#engine();
     const request = { type: 'compute', ...computation } as const;
-    return (await this.#ask(client, request, 'output', DEFAULT_METHOD.timeLimitS)).c;
+    const [output] = await this.#ask(client, request, 'output', DEFAULT_METHOD.timeLimitS);
+    return output.c;
+  }
+
+  /** A result for every variant of each kernel. Rejects if any of them brings the engine down. */
+  async survey(step: Step, method: Method, timed = false): Promise<Result[]> {
+    const { client } = await this.#engine();
+    const request = { type: 'survey', step, method, timed } as const;
+    const replies = await this.#ask(client, request, 'result', method.timeLimitS);
+    return replies.map(({ result }) => result);
   }
 
   /** Ends the present engine, which frees the device. The next call starts another. */
@@ -91,7 +102,7 @@ export class Supervisor {
     this.#client = client;
     try {
       const request = { type: 'open', device: this.#deviceId } as const;
-      const { machine } = await this.#ask(client, request, 'machine', OPEN_LIMIT_S);
+      const [{ machine }] = await this.#ask(client, request, 'machine', OPEN_LIMIT_S);
       this.#machine = machine;
       // A replacement must not fall back to the CPU because a fault took the GPU away.
       this.#deviceId = machine.selected.id;
@@ -136,15 +147,14 @@ export class Supervisor {
     }
   }
 
-  /** A request that has one answer. */
+  /** A request that has at least one answer. */
   async #ask<T extends Reply['type']>(
     client: EngineClient,
     request: Request,
     answerType: T,
     limitS: number,
-  ): Promise<Extract<Reply, { type: T }>> {
-    const isAnswer = (reply: Reply): reply is Extract<Reply, { type: T }> =>
-      reply.type === answerType;
+  ): Promise<[ReplyOf<T>, ...ReplyOf<T>[]]> {
+    const isAnswer = (reply: Reply): reply is ReplyOf<T> => reply.type === answerType;
     const replies: Reply[] = [];
     for await (const reply of exchange(client, request, limitS)) replies.push(reply);
     const last = replies.at(-1);
@@ -153,9 +163,9 @@ export class Supervisor {
       await this.release();
       throw new EngineFailure(last.message);
     }
-    const answer = replies.find(isAnswer);
+    const [answer, ...more] = replies.filter(isAnswer);
     if (!answer) throw new EngineFailure(`The engine did not answer "${request.type}".`);
-    return answer;
+    return [answer, ...more];
   }
 }
 

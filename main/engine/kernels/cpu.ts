@@ -2,6 +2,9 @@ import { OPS } from '../../../core/problem.ts';
 import { addon } from '../addon.ts';
 import type { Kernel } from './kernel.ts';
 
+/** One core with the narrowest vectors. */
+const SLOWEST_VECTOR_GFLOPS = 6;
+
 export const cpuNaive: Kernel = {
   name: 'cpu-naive',
   idea: 'The textbook triple loop, on one thread.',
@@ -24,6 +27,7 @@ export const cpuTuned: Kernel = {
   deviceKind: 'cpu',
   ops: ['gemm', 'gemv'],
   precisions: ['fp64', 'fp32'],
+  slowestGflops: SLOWEST_VECTOR_GFLOPS,
   variants: (call, { processors: threads }) => [
     {
       config: { threads, instructionSet: addon.cpu.instructionSet() },
@@ -41,6 +45,7 @@ export const openblas: Kernel = {
   ops: [...OPS],
   precisions: ['fp64', 'fp32'],
   library: 'OpenBLAS',
+  slowestGflops: SLOWEST_VECTOR_GFLOPS,
   variants: (call, { processors }) => [
     {
       config: { threads: addon.openblas.setThreads(processors), core: addon.openblas.coreName() },

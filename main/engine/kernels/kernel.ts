@@ -50,6 +50,8 @@ export interface Kernel {
   needsHeaders?: boolean;
   leastCapability?: number;
   wrongOnPurpose?: boolean;
+  /** A rate that it surely reaches, which spares estimating the time of modest problems. */
+  slowestGflops?: number;
   /** What `amax` and `amin` count from; 0 unless given. */
   indexBase?: number;
   /** The launch plan. Throws `Unsupported` for a call that it cannot run. */

@@ -7,8 +7,11 @@ import { timeOnceMs, Workload } from '../workload.ts';
 import type { Bench } from './bench.ts';
 import { prepareKernel } from './variants.ts';
 
-/** No kernel is slower than this, so a problem that fits the budget at this rate needs no probe. */
-const SLOWEST_FLOPS = { cpu: 0.2e9, cuda: 50e9 };
+/** Nothing is slower than this, so a problem that fits the budget at these rates needs no probe. */
+const SLOWEST = {
+  cpu: { gflops: 0.2, gbs: 0.2 },
+  cuda: { gflops: 50, gbs: 5 },
+};
 /** A probe's A is large enough to leave the cache, and small enough to make quickly. */
 const PROBE_ELEMENTS = { cpu: 2 ** 22, cuda: 2 ** 26 };
 const FIRST_PROBE_COLUMNS = 8;
@@ -16,8 +19,15 @@ const TELLING_MS = 60;
 /** One call is checked, and the rest are timed. */
 export const CALLS_PER_RESULT = 1 + FEWEST_SAMPLES;
 
-export function needsEstimate({ device, method }: Bench, problem: ExactProblem): boolean {
-  return (CALLS_PER_RESULT * flopCount(problem)) / SLOWEST_FLOPS[device.info.kind] > method.budgetS;
+export function needsEstimate(
+  { device, method }: Bench,
+  kernel: Kernel,
+  problem: ExactProblem,
+): boolean {
+  const slowest = SLOWEST[device.info.kind];
+  const callsS =
+    (CALLS_PER_RESULT * flopCount(problem)) / 1e9 / (kernel.slowestGflops ?? slowest.gflops);
+  return callsS + byteCount(problem) / 1e9 / slowest.gbs > method.budgetS;
 }
 
 /** Smaller problems, each with more of the work than the last. */

@@ -38,16 +38,19 @@ async function admit(
   refuse: (kernel: Kernel, refusal: Refusal) => void,
 ): Promise<Kernel[]> {
   const shortage = memoryRefusal(bench.device, problem);
-  const setUpS =
-    !shortage && needsEstimate(bench, problem) ? await estimateSetUpS(bench, problem) : null;
+  const doubtful = shortage
+    ? []
+    : kernels.filter((kernel) => needsEstimate(bench, kernel, problem));
+  const setUpS = doubtful.length > 0 ? await estimateSetUpS(bench, problem) : 0;
   const admitted = [];
   for (const kernel of kernels) {
-    const refusal =
-      shortage ?? (setUpS === null ? null : await timeRefusal(bench, kernel, problem, setUpS));
+    const refusal = doubtful.includes(kernel)
+      ? await timeRefusal(bench, kernel, problem, setUpS)
+      : shortage;
     if (refusal) refuse(kernel, refusal);
     else admitted.push(kernel);
   }
-  bench.working(null, SET_UP_MARGIN * (setUpS ?? 0));
+  bench.working(null, SET_UP_MARGIN * setUpS);
   return admitted;
 }
 

@@ -1,0 +1,17 @@
+/** Tests that need only the product and a device, so that they run from the bundle on any machine. */
+import type { PresentDevice } from '../../core/machine.ts';
+import { METHOD } from './method.ts';
+import { MISTAKES } from './mistakes.ts';
+import type { SelfTest } from './rig.ts';
+import { SHAPES } from './shapes.ts';
+
+export const SELF_TESTS: SelfTest[] = [...MISTAKES, ...METHOD, ...SHAPES];
+
+/** Why a test cannot run on a device; null if it can. */
+export function skipReason({ gpu }: SelfTest, device: PresentDevice): string | null {
+  if (gpu === undefined) return null;
+  if (device.computeCapability === null) return 'needs a GPU';
+  return device.computeCapability >= gpu
+    ? null
+    : `needs a GPU of compute capability ${(gpu / 10).toFixed(1)}`;
+}

@@ -1,0 +1,117 @@
+/** What a self-test works with: a real engine on a real device. */
+import assert from 'node:assert/strict';
+import { problemLabel } from '../../core/format.ts';
+import type { KernelStatus, Machine } from '../../core/machine.ts';
+import {
+  exactProblem,
+  type ExactProblem,
+  type Op,
+  type Precision,
+  type Shape,
+} from '../../core/problem.ts';
+import type { Result, Status } from '../../core/result.ts';
+import { DEFAULT_METHOD, type Method } from '../../core/sweep.ts';
+import { localEngine } from '../service/engine-client.ts';
+import { Supervisor } from '../service/supervisor.ts';
+
+export type Sketch = Shape & Partial<ExactProblem>;
+
+export interface SelfTest {
+  name: string;
+  /** The least compute capability; without it, the test runs on the CPU as well. */
+  gpu?: number;
+  run(rig: Rig): Promise<void>;
+}
+
+export const ANY_GPU = 0;
+
+export function cube(size: number, rest: Partial<ExactProblem> = {}): Sketch {
+  return { m: size, n: size, k: size, ...rest };
+}
+
+export function expectStatus(results: Result[], ...allowed: Status[]): void {
+  assert.ok(results.length > 0, 'There are no results.');
+  for (const { problem, kernel, status, reason, config } of results) {
+    const what = `${kernel} ${JSON.stringify(config ?? {})} on ${problemLabel(problem)}`;
+    assert.ok(
+      allowed.includes(status),
+      `${what} is ${status}, not ${allowed.join(' or ')}. ${reason ?? ''}`,
+    );
+    assert.ok(status === 'ok' || reason, `${what} is ${status} with no reason.`);
+  }
+}
+
+export class Rig {
+  readonly machine: Machine;
+  readonly #supervisor: Supervisor;
+
+  private constructor(supervisor: Supervisor, machine: Machine) {
+    this.#supervisor = supervisor;
+    this.machine = machine;
+  }
+
+  static async open(deviceId: string | null, env: Record<string, string> = {}): Promise<Rig> {
+    // Every test runs with the variable that makes cuBLAS do FP32 as TF32 behind the caller's back.
+    const engine = localEngine({ GEMMLAB_TEST_KERNELS: '1', NVIDIA_TF32_OVERRIDE: '1', ...env });
+    const supervisor = new Supervisor(deviceId, engine);
+    return new Rig(supervisor, await supervisor.open());
+  }
+
+  /** The kernel that stands for the device. */
+  get standard(): string {
+    return this.machine.selected.kind === 'cuda' ? 'cublas' : 'cpu-tuned';
+  }
+
+  /** Every kernel that runs here and is meant to be right. */
+  get honestKernels(): KernelStatus[] {
+    return this.machine.kernels.filter(
+      ({ name, unavailable, wrongOnPurpose }) =>
+        !unavailable && !wrongOnPurpose && !name.startsWith('fault-'),
+    );
+  }
+
+  kernelsFor(op: Op, precision: Precision): string[] {
+    return this.honestKernels
+      .filter(({ ops, precisions }) => ops.includes(op) && precisions.includes(precision))
+      .map(({ name }) => name);
+  }
+
+  /** Checks every variant of the kernels; by default, of all that do this operation and precision. */
+  check(sketch: Sketch, kernels?: string[]): Promise<Result[]> {
+    const problem = exactProblem(sketch);
+    const step = { problem, kernels: kernels ?? this.kernelsFor(problem.op, problem.precision) };
+    return this.#supervisor.survey(step, DEFAULT_METHOD);
+  }
+
+  measure(sketch: Sketch, kernels: string[], method: Partial<Method> = {}): Promise<Result[]> {
+    return this.#supervisor.measure(
+      { problem: exactProblem(sketch), kernels },
+      { ...DEFAULT_METHOD, ...method },
+    );
+  }
+
+  async measureOne(sketch: Sketch, kernel: string, method: Partial<Method> = {}): Promise<Result> {
+    const [result] = await this.measure(sketch, [kernel], method);
+    assert.ok(result);
+    return result;
+  }
+
+  compute(sketch: Sketch, kernel: string, a: number[], b: number[]): Promise<(number | null)[]> {
+    return this.#supervisor.compute({ problem: exactProblem(sketch), kernel, a, b });
+  }
+
+  /** Runs something in a fresh engine with other settings. Only one engine can have the device. */
+  async withEngine(env: Record<string, string>, work: (rig: Rig) => Promise<void>): Promise<void> {
+    await this.#supervisor.release();
+    const rig = await Rig.open(this.machine.selected.id, env);
+    try {
+      await work(rig);
+    } finally {
+      await rig.close();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#supervisor.close();
+  }
+}
