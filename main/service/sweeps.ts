@@ -1,5 +1,4 @@
 /** Starts and resumes sweeps. Everything that can refuse one does so before anything is saved. */
-import { randomBytes } from 'node:crypto';
 import type { LabEvent } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Environment, Machine } from '../../core/machine.ts';
@@ -8,6 +7,7 @@ import type { Run } from '../../core/run.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
 import type { EngineCommand } from './engine-client.ts';
 import type { History } from './history.ts';
+import { newId } from './ids.ts';
 import { Supervisor } from './supervisor.ts';
 import { SweepJob, type Sweep } from './sweep-job.ts';
 import { SweepQueue } from './sweep-queue.ts';
@@ -120,10 +120,6 @@ export class Sweeps {
       await Promise.all(spare.map((supervisor) => supervisor.close()));
     }
   }
-}
-
-function newId(): string {
-  return randomBytes(5).toString('hex');
 }
 
 function newRun({ name, preset, plan }: PlannedRun, machine: Machine, groupId: string | null): Run {
