@@ -109,7 +109,9 @@ test('a reader that leaves early causes no error', async () => {
 
 test('doctor and kernels describe this machine', async () => {
   const { gemmlab } = openTerminal();
-  expect((await gemmlab('doctor')).stdout).toMatch(/^cpu +\S[^]*^cuBLAS +\S/m);
+  const { stdout } = await gemmlab('doctor');
+  expect(stdout).toMatch(/^cpu +\S[^]*^cuBLAS +\S/m);
+  expect(stdout).not.toMatch(/is missing.*was not found/);
   expect((await gemmlab('kernels --device cpu')).stdout).toMatch(
     /^cpu-tuned .*\n.*\n.*\n.*ready$/m,
   );

@@ -16,7 +16,7 @@
     <ul class="stack">
       {#each missing as { name, problem, cure, searched } (name)}
         <li>
-          <p><strong>{name}:</strong> {problem}</p>
+          <p><strong>{problem ?? `${name} is missing.`}</strong></p>
           {#if cure}<p>{cure}</p>{/if}
           {#if searched.length > 0}<p class="small muted">Looked in: {searched.join(', ')}</p>{/if}
         </li>

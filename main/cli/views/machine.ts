@@ -51,5 +51,5 @@ function describeMissing({ name, problem, searched, cure }: LibraryStatus): stri
     index === 0 ? '  looked in' : '',
     place,
   ]);
-  return [listed([`${name} is missing.`, problem], ' '), ...facts([...places, ['  cure', cure]])];
+  return [problem ?? `${name} is missing.`, ...facts([...places, ['  cure', cure]])];
 }
