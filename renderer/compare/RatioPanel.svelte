@@ -7,7 +7,13 @@
   import Empty from '../ui/Empty.svelte';
   import Panel from '../ui/Panel.svelte';
   import { counted, distinctName } from '../ui/run-text.ts';
-  import { pairColumns, runsOf, sharedCaveats, verdictTags } from './comparison-tables.ts';
+  import {
+    BREAKAGE_COLUMNS,
+    pairColumns,
+    runsOf,
+    sharedCaveats,
+    verdictTags,
+  } from './comparison-tables.ts';
   import Unpaired from './Unpaired.svelte';
 
   const { comparison, other }: { comparison: Comparison; other: RunComparison } = $props();
@@ -21,6 +27,10 @@
   {#snippet aside()}
     {#each verdictTags(other) as tag (tag.text)}<Badge {...tag} />{/each}
   {/snippet}
+  {#if other.broken.length > 0}
+    <p class="summary">Ok in the baseline, but wrong or failed in this run, and so in no ratio:</p>
+    <DataTable label="No longer ok in {name}" columns={BREAKAGE_COLUMNS} rows={other.broken} />
+  {/if}
   {#if other.geometricMean === null}
     <Empty>
       These runs share no problem on which both are ok. Choose runs with the same sizes and

@@ -1,5 +1,6 @@
 /** What the chart and the tables of a comparison hold. */
 import type {
+  Breakage,
   Comparison,
   Difference,
   Pair,
@@ -48,11 +49,13 @@ export function overlay(comparison: Comparison): Layer[] {
   ];
 }
 
-export function verdictTags({ pairs }: RunComparison): Tag[] {
-  return [...Map.groupBy(pairs, ({ verdict }) => verdict)].map(([verdict, { length }]) => ({
+export function verdictTags({ pairs, broken }: RunComparison): Tag[] {
+  const tags = [...Map.groupBy(pairs, ({ verdict }) => verdict)].map(([verdict, { length }]) => ({
     text: `${length} ${verdict}`,
     tone: VERDICT_TONES[verdict],
   }));
+  if (broken.length > 0) tags.push({ text: `${broken.length} no longer ok`, tone: 'bad' });
+  return tags;
 }
 
 /** The caveats that hold for every pair, which are said once rather than in each row. */
@@ -86,11 +89,29 @@ function verdictCell({ verdict, baseline, other, caveats }: Pair, shared: string
   };
 }
 
+const PROBLEM_COLUMNS: Column<Pair | Breakage>[] = [
+  { header: 'Size', cell: ({ problem }) => sizeCell(problem) },
+  { header: 'Precision', cell: ({ problem }) => ({ text: problem.precision }) },
+];
+
+export const BREAKAGE_COLUMNS: Column<Breakage>[] = [
+  ...PROBLEM_COLUMNS,
+  { header: 'Kernel', cell: ({ other }) => ({ text: other.kernel }) },
+  { header: 'Baseline ms', kind: 'number', cell: ({ baseline }) => sideCell(baseline) },
+  {
+    header: 'This run',
+    kind: 'prose',
+    cell: ({ other }) => ({
+      tags: [{ text: other.status, tone: 'bad' }],
+      note: other.reason ?? '',
+    }),
+  },
+];
+
 export function pairColumns(pairs: Pair[]): Column<Pair>[] {
   const shared = sharedCaveats(pairs);
   return [
-    { header: 'Size', cell: ({ problem }) => sizeCell(problem) },
-    { header: 'Precision', cell: ({ problem }) => ({ text: problem.precision }) },
+    ...PROBLEM_COLUMNS,
     { header: 'Kernel', cell: kernelCell },
     { header: 'Baseline ms', kind: 'number', cell: ({ baseline }) => sideCell(baseline) },
     { header: 'This run ms', kind: 'number', cell: ({ other }) => sideCell(other) },

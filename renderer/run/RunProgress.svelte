@@ -8,6 +8,7 @@
   import ActionError from '../ui/ActionError.svelte';
   import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
+  import BreakOffReason from './BreakOffReason.svelte';
 
   const { report }: { report: RunReport } = $props();
 
@@ -33,6 +34,7 @@
 {:else if run.state === 'running'}
   <Notice tone="info">This run is being measured: {tally} are saved so far.</Notice>
 {:else if run.state !== 'done'}
+  {#if run.state === 'interrupted'}<BreakOffReason runId={run.id} />{/if}
   <Notice tone="warn">
     This run was {run.state} after {tally}, which are saved.
     {#if run.source === 'measured'}Resume measures the rest.{/if}

@@ -56,6 +56,7 @@ export async function openApp() {
 
   return {
     page,
+    databaseFile: server.databaseFile,
     stopServer: (signal?: NodeJS.Signals) => server.stop(signal),
     /** Starts a new server on the same database, and opens its address. */
     async restart() {

@@ -6,7 +6,8 @@ import { APP_ROOT } from '../../main/paths.ts';
 
 /** The built `gemmlab serve`, with its database and its device locks in `folder`. */
 export async function startServer(folder: string) {
-  const args = ['serve', '--db', join(folder, 'lab.db'), '--port', '0'];
+  const databaseFile = join(folder, 'lab.db');
+  const args = ['serve', '--db', databaseFile, '--port', '0'];
   const child = spawn(process.execPath, [join(APP_ROOT, 'out/main/cli.js'), ...args], {
     env: { ...process.env, GEMMLAB_LOCK_DIR: join(folder, 'locks') },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -21,7 +22,7 @@ export async function startServer(folder: string) {
   }
 
   for await (const line of createInterface({ input: child.stdout })) {
-    if (line.startsWith('http://')) return { url: line, stop };
+    if (line.startsWith('http://')) return { url: line, databaseFile, stop };
   }
   await closed;
   throw new Error(`The server printed no address. It said: ${messages}`);
