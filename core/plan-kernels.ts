@@ -21,6 +21,8 @@ export function gridKernels(grid: Grid, machine: Machine): string[] {
     .flatMap((name) => kernelOnDevice(name, machine) ?? [])
     .filter(({ ops }) => ops.includes(grid.op));
   if (suited.every(({ unavailable }) => unavailable !== null)) {
+    // Every preset runs on any CPU: what it cannot do comes back `unsupported`, with the reason.
+    if (machine.selected.kind === 'cpu' && suited.length > 0) return suited.map(({ name }) => name);
     throw new UserError(whyNothingRuns(grid, machine, suited[0]?.unavailable ?? null));
   }
   // A GPU's results mean little without their baseline, so a missing cuBLAS must show in the run.
@@ -31,10 +33,8 @@ export function gridKernels(grid: Grid, machine: Machine): string[] {
 
 function whyNothingRuns({ op }: Grid, machine: Machine, unavailable: string | null): string {
   const { kind, name } = machine.selected;
-  const library = machine.libraries.find(
-    (candidate) => candidate.name === (kind === 'cuda' ? 'cuBLAS' : 'OpenBLAS'),
-  );
-  if (library && !library.found) {
+  const library = machine.libraries.find((candidate) => candidate.name === 'cuBLAS');
+  if (kind === 'cuda' && library && !library.found) {
     const cure = library.cure ?? 'see "gemmlab doctor".';
     return `Measuring ${op} on ${name} needs ${library.name}, which was not found: ${cure}`;
   }

@@ -33,7 +33,11 @@ describe('presets', () => {
     const bare = madeUpMachine({ device: 'cpu', missing: ['openblas'] });
     expect(stepsOf({ preset: 'odd-sizes' }, bare)[0].kernels).toEqual(['cpu-tuned', 'cpu-naive']);
     expect(stepsOf({ kernels: ['openblas'] }, bare)[0].kernels).toEqual(['openblas']);
-    expect(() => stepsOf({ preset: 'vector' }, bare)).toThrow(/install OpenBLAS/);
+  });
+
+  test('on a CPU, an operation that no installed kernel has is planned, to be unsupported', () => {
+    const bare = madeUpMachine({ device: 'cpu', missing: ['openblas'] });
+    expect(stepsOf({ preset: 'vector' }, bare)[0].kernels).toEqual(['openblas']);
   });
 
   test('a missing cuBLAS is never passed over in silence', () => {
@@ -48,8 +52,16 @@ describe('presets', () => {
     expect(sweepDevices(request, gpu)).toEqual(['cpu', 'cuda:1']);
     expect(problems(cpu)).toEqual(problems(gpu));
     expect([cpu, gpu].map((each) => planRun(request, each).plan.method.threads)).toEqual([3, null]);
+    expect(planRun(request, cpu).notes).toBe('');
+    expect(sweepDevices({ ...request, device: 'cpu' }, cpu)).toEqual(['cpu', 'cuda:0']);
+  });
+
+  test('with no GPU, cpu-vs-gpu measures the CPU alone and says so', () => {
+    const request = { preset: 'cpu-vs-gpu' };
     const alone = madeUpMachine({ gpus: 0 });
-    expect(() => sweepDevices({ preset: 'cpu-vs-gpu' }, alone)).toThrow(/needs a GPU/);
+    expect(sweepDevices(request, alone)).toEqual(['cpu']);
+    expect(planRun(request, alone).notes).toMatch(/No GPU/);
+    expect(() => planRun({ ...request, transfers: true }, alone)).toThrow(/to and from a GPU/);
   });
 });
 

@@ -16,6 +16,8 @@ const MAX_SECONDS = 86_400;
 export interface PlannedRun {
   name: string;
   preset: string | null;
+  /** What the user should know about the run; often empty. */
+  notes: string;
   plan: Plan;
 }
 
@@ -23,22 +25,21 @@ export interface PlannedRun {
 export function sweepDevices(request: SweepRequest, machine: Machine): string[] {
   const known = machine.devices.map(({ id }) => id);
   const deviceId = chooseOne('device', request.device ?? machine.selected.id, known);
-  const preset = presetOf(request);
-  if (!preset?.onCpuAndGpu) return [deviceId];
-  if (!machine.devices.some(({ kind }) => kind === 'cuda')) {
-    throw new UserError(`${preset.name} needs a GPU, and none was found: see "gemmlab doctor".`);
-  }
-  if (deviceId === 'cpu') {
-    throw new UserError(`${preset.name} always uses the CPU, so its device must be a GPU.`);
-  }
-  return ['cpu', deviceId];
+  const gpu = firstGpu(machine);
+  if (!presetOf(request)?.onCpuAndGpu || !gpu) return [deviceId];
+  return ['cpu', deviceId === 'cpu' ? gpu.id : deviceId];
+}
+
+function firstGpu({ devices }: Machine): PresentDevice | undefined {
+  return devices.find(({ kind }) => kind === 'cuda');
 }
 
 /** Plans the request's run on the machine's selected device. */
 export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
   const preset = presetOf(request);
   const device = machine.selected;
-  const linked = preset?.onCpuAndGpu === true;
+  const wantsGpu = preset?.onCpuAndGpu === true;
+  const linked = wantsGpu && firstGpu(machine) !== undefined;
   if (!linked) checkSuitsDevice(request, device);
 
   const method = methodOf(request, device);
@@ -46,8 +47,9 @@ export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
   const steps = stepsOf(grids, request, (grid) => kernelsOf(grid, request, machine, linked));
   const name = nameOf(request, preset, grids);
   return {
-    name: linked ? `${name} (${device.id})` : name,
+    name: wantsGpu ? `${name} (${device.id})` : name,
     preset: preset?.name ?? null,
+    notes: wantsGpu && !linked ? 'No GPU was found, so this run has no partner on one.' : '',
     plan: { deviceId: device.id, method, steps },
   };
 }

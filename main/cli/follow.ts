@@ -59,7 +59,7 @@ async function report(lab: Lab, runIds: string[], options: ReportOptions): Promi
     printJson({ runs, comparison });
   } else {
     const tables = runs.flatMap(({ run, results }) => [
-      [runHeading(run)],
+      [runHeading(run), run.notes].filter((line) => line !== ''),
       ...resultBlocks(results),
     ]);
     printBlocks([...tables, ...(comparison ? comparisonBlocks(comparison) : [])]);

@@ -122,7 +122,8 @@ export class Sweeps {
   }
 }
 
-function newRun({ name, preset, plan }: PlannedRun, machine: Machine, groupId: string | null): Run {
+function newRun(planned: PlannedRun, machine: Machine, groupId: string | null): Run {
+  const { name, preset, notes, plan } = planned;
   return {
     id: newId(),
     name,
@@ -134,7 +135,7 @@ function newRun({ name, preset, plan }: PlannedRun, machine: Machine, groupId: s
     environment: machine.environment,
     method: plan.method,
     credit: null,
-    notes: '',
+    notes,
     plannedResults: countResults(plan.steps),
   };
 }
