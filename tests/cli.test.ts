@@ -18,7 +18,7 @@ test('a sweep is saved, listed, shown, compared, exported and deleted', async ()
   const { run, results } = await json('show first');
   expect(rows.map(({ m }) => m)).toEqual(['32', '32', '48', '48']);
   expect(rows[0].time_ms / results[0].timeMs).toBeCloseTo(1, 3);
-  expect((await gemmlab('export first')).stdout).toBe(csv.replace(/^\uFEFF/, ''));
+  expect((await gemmlab(`export first ${run.id}`)).stdout).toBe(csv.replace(/^\uFEFF/, ''));
   expect((await gemmlab(`show ${run.id.slice(0, 7)}`)).stdout).toMatch(/Source +measured/);
 
   await gemmlab(`${RUN} --sizes 32 --name second`);

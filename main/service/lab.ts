@@ -90,7 +90,7 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
       return compareRuns(reports, leastDifferencePercent);
     }),
     exportRuns: promised(({ runIds, format }) => {
-      const runs = runIds.map((runId) => history.load(runId));
+      const runs = [...new Set(runIds.map(idOf))].map((runId) => history.load(runId));
       return exportRuns(runs, format);
     }),
   };
