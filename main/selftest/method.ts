@@ -83,6 +83,17 @@ export const METHOD: SelfTest[] = [
     },
   },
   {
+    name: 'a kernel that spoils its input is wrong, and the next is not blamed, also with β',
+    async run(rig) {
+      for (const beta of [0, 1]) {
+        const kernels = ['fault-spoil', rig.standard];
+        const results = await rig.measure(cube(96, { beta }), kernels, BRIEFLY);
+        expectStatus(results.slice(0, 1), 'wrong');
+        expectStatus(results.slice(1), 'ok');
+      }
+    },
+  },
+  {
     name: 'the racy row sum is caught',
     gpu: ANY_GPU,
     async run(rig) {

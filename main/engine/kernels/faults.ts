@@ -42,6 +42,14 @@ const SABOTAGES: Record<string, Sabotage> = {
       device.native.copy(last, scratch, FLOAT_BYTES);
     };
   },
+  /** Right once: it then overwrites an element of A. */
+  'fault-spoil'(call, honest, { device }) {
+    const enqueue = honest(call);
+    return (operands) => {
+      enqueue(operands);
+      device.native.fill(operands.a, 0, FLOAT_BYTES);
+    };
+  },
   /** Right, but slower: it first computes a tenth of the sum, and throws that away. */
   'fault-slow'(call, honest) {
     const steps = [honest({ ...call, k: Math.ceil(call.k / 10) }), honest(call)];

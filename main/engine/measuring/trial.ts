@@ -38,15 +38,24 @@ export class Trial {
     this.#checker = new Checker(this.workload, scope);
   }
 
-  /** Runs one call on a poisoned C, and judges it. */
+  /**
+   * Runs one call on a poisoned C and judges it, and then a second. That catches a kernel which
+   * spoils its inputs or its scratch memory, before another kernel can be blamed for it.
+   */
   check(kernel: Kernel, enqueue: Enqueue): { judgement: Judgement; callMs: number } {
     using scope = new DisposableStack();
     const single = this.workload.record(enqueue, 1, scope);
-    this.workload.resetOutput();
-    const firstMs = timeOnceMs(single);
-    const judgement = this.judge(kernel);
-    const again = judgement.fault === null && firstMs < QUICK_CALL_MS;
-    return { judgement, callMs: again ? Math.min(firstMs, timeOnceMs(single)) : firstMs };
+    const attempt = (): { judgement: Judgement; callMs: number } => {
+      this.workload.resetOutput();
+      const callMs = timeOnceMs(single);
+      return { judgement: this.judge(kernel), callMs };
+    };
+    const first = attempt();
+    // The CPU's kernels have no scratch memory, and a long call of theirs is dear.
+    const isDear = this.workload.device.info.kind === 'cpu' && first.callMs >= QUICK_CALL_MS;
+    if (first.judgement.fault !== null || isDear) return first;
+    const second = attempt();
+    return { ...second, callMs: Math.min(first.callMs, second.callMs) };
   }
 
   judge({ indexBase = 0 }: Kernel): Judgement {
