@@ -4,7 +4,7 @@ import type { Kernel } from '../kernels/kernel.ts';
 import { refusalFor } from './admission.ts';
 import type { Bench } from './bench.ts';
 import { judged, resultOf, Trial, type Report } from './trial.ts';
-import { bindVariants, raceMs } from './variants.ts';
+import { bindVariants, COMPILE_ALLOWANCE_S, raceMs } from './variants.ts';
 
 /** Checks every variant of each kernel, not only the fastest, and reports a result for each. */
 export async function survey(
@@ -22,7 +22,7 @@ export async function survey(
     };
     try {
       using ownScope = new DisposableStack();
-      working();
+      bench.working(kernel.name, COMPILE_ALLOWANCE_S);
       const variants = kernel.variants(callOf(problem), bench.device.target);
       const bound = await bindVariants(variants, trial.workload, ownScope);
       const outcomes = bound.map(({ enqueue, config }) => {

@@ -9,7 +9,7 @@ import { timeOnceMs, type Workload } from '../workload.ts';
 import type { Bench } from './bench.ts';
 import { callsFor, rest } from './pacing.ts';
 
-const COMPILE_ALLOWANCE_S = 120;
+export const COMPILE_ALLOWANCE_S = 120;
 const TUNING_ROUNDS = 5;
 const TUNING_SAMPLE_MS = 1;
 const TUNING_REST_MS = 4;
