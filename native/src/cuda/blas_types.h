@@ -23,7 +23,8 @@ std::string BlasVersion() {
   for (int property : {vendor::kMajorVersion, vendor::kMinorVersion, vendor::kPatchLevel}) {
     int value;
     CheckBlas(kGetProperty(property, &value));
-    version += (version.empty() ? "" : ".") + std::to_string(value);
+    if (!version.empty()) version += '.';
+    version += std::to_string(value);
   }
   return version;
 }
