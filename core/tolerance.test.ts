@@ -1,0 +1,82 @@
+import { describe, expect, test } from 'vitest';
+import { exactProblem } from './problem.ts';
+import { seededRandom } from './random.fixture.ts';
+import { toleranceOf } from './tolerance.ts';
+
+const ELEMENTS = 64;
+
+/** TF32 has FP16's ten fraction bits; the scaling keeps small values out of FP16's subnormals. */
+const toTf32 = (value) => Math.f16round(value * 2 ** 15) / 2 ** 15;
+
+function dot(a, b, round = (sum) => sum) {
+  return a.reduce((sum, value, index) => round(sum + round(value * b[index])), 0);
+}
+
+const inFp32 = (a, b) => dot(a, b, Math.fround);
+const inTf32 = (a, b) => inFp32(a.map(toTf32), b.map(toTf32));
+
+/** The share of the tolerance that each element of an emulated product uses. */
+function sharesUsed(sketch, kernel, roundInput = Math.fround) {
+  const { absolute, relative } = toleranceOf(exactProblem({ m: 8, n: 8, ...sketch }));
+  const random = seededRandom(sketch.k);
+  const vector = () => Array.from({ length: sketch.k }, () => roundInput(2 * random() - 1));
+  return Array.from({ length: ELEMENTS }, () => {
+    const [a, b] = [vector(), vector()];
+    const expected = dot(a, b);
+    return Math.abs(kernel(a, b) - expected) / (absolute + relative * Math.abs(expected));
+  });
+}
+
+const countWrong = (shares) => shares.filter((share) => !(share <= 1)).length;
+
+describe.for([512, 4096])('at k = %i', (k) => {
+  test('a sequential FP32 sum is right', () => {
+    expect(countWrong(sharesUsed({ k }, inFp32))).toBe(0);
+  });
+
+  test('TF32 offered as FP32 is wrong in most elements', () => {
+    expect(countWrong(sharesUsed({ k }, inTf32))).toBeGreaterThan(ELEMENTS / 2);
+  });
+
+  test('FP32 offered as FP64 is wrong', () => {
+    expect(countWrong(sharesUsed({ k, precision: 'fp64' }, inFp32))).toBe(ELEMENTS);
+  });
+
+  test('FP16 inputs are right when summed in FP32, and wrong when summed in FP16', () => {
+    const wrongWith = (kernel) =>
+      countWrong(sharesUsed({ k, precision: 'fp16' }, kernel, Math.f16round));
+    expect(wrongWith(inFp32)).toBe(0);
+    expect(wrongWith((a, b) => dot(a, b, Math.f16round))).toBeGreaterThan(ELEMENTS / 2);
+  });
+
+  test('an FP16 output is right only where it was asked for', () => {
+    const narrowed = (a, b) => Math.f16round(inFp32(a, b));
+    const wrongAs = (outputType) =>
+      countWrong(sharesUsed({ k, precision: 'fp16', outputType }, narrowed, Math.f16round));
+    expect(wrongAs('fp16')).toBe(0);
+    expect(wrongAs('fp32')).toBeGreaterThan(0);
+  });
+
+  test('a sum that lacks its last term is wrong', () => {
+    const short = (a, b) => inFp32(a.slice(0, -1), b);
+    expect(countWrong(sharesUsed({ k }, short))).toBeGreaterThan(0.9 * ELEMENTS);
+  });
+});
+
+test.for([1, 2, 3, 7])('FP32 is right at k = %i', (k) => {
+  expect(countWrong(sharesUsed({ k }, inFp32))).toBe(0);
+});
+
+test('the tolerance follows α, and leaves room for β', () => {
+  const absolute = (rest) => toleranceOf(exactProblem({ m: 8, n: 8, k: 64, ...rest })).absolute;
+  expect(absolute({ alpha: -1000 }) / absolute({})).toBeCloseTo(1000);
+  expect(absolute({ alpha: 0, beta: 1 })).toBeGreaterThan(0);
+});
+
+test.for([{ precision: 'int8' }, { precision: 'int4' }, { op: 'amax' }, { op: 'amin' }])(
+  '%o is compared exactly',
+  (rest) => {
+    const problem = exactProblem({ m: 4096, n: 1, k: 1, ...rest });
+    expect(toleranceOf(problem)).toEqual({ absolute: 0, relative: 0 });
+  },
+);
