@@ -45,8 +45,8 @@ export function toleranceOf(problem: ExactProblem): Tolerance {
   // Below FP32, Tensor Cores truncate as they add. That error has one sign, and grows with k.
   if (precision !== 'fp64' && precision !== 'fp32') error += depth * unit;
   if (precision === 'fp8') error += FP8_ADDER_ERROR;
-  return {
-    absolute: error * typicalSum + (outputType === 'fp16' ? FP16_LEAST_STEP : 0),
-    relative: 2 * UNIT_ROUNDOFF[outputType],
-  };
+  // cuBLAS may round αAB to the output's type before it adds βC, and again after.
+  const relative = 2 * UNIT_ROUNDOFF[outputType];
+  const rounding = relative * Math.abs(beta) + (outputType === 'fp16' ? FP16_LEAST_STEP : 0);
+  return { absolute: error * typicalSum + rounding, relative };
 }
