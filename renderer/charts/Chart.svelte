@@ -1,7 +1,9 @@
 <!-- @component Draws an ECharts option. `label` says what it shows to those who cannot see it. -->
 <script lang="ts">
   import type { Attachment } from 'svelte/attachments';
-  import { createChart, type ChartOption } from './echarts.ts';
+  import type { ChartOption } from '../../core/charts/option.ts';
+  import { createChart } from './echarts.ts';
+  import { TOOLTIP } from './tooltip.ts';
 
   interface Props {
     option: ChartOption;
@@ -14,7 +16,7 @@
     const chart = createChart(element);
     const observer = new ResizeObserver(() => chart.resize());
     observer.observe(element);
-    $effect(() => chart.setOption(option, { notMerge: true }));
+    $effect(() => chart.setOption({ tooltip: TOOLTIP, ...option }, { notMerge: true }));
     return () => {
       observer.disconnect();
       chart.dispose();

@@ -1,10 +1,12 @@
 <!-- @component Names a chart's series. Each entry is a button that hides or shows its series. -->
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
-  import type { SeriesStyle } from './style.ts';
+  import { seriesStyle } from '../../core/charts/style.ts';
+  import { PALETTE } from './palette.ts';
 
   interface Props {
-    series: { name: string; style: SeriesStyle }[];
+    /** `styleIndex` chooses the colour and the marker. */
+    series: { name: string; styleIndex: number }[];
     hidden: SvelteSet<string>;
   }
   const { series, hidden }: Props = $props();
@@ -15,7 +17,8 @@
 </script>
 
 <div role="group" aria-label="Series">
-  {#each series as { name, style } (name)}
+  {#each series as { name, styleIndex } (name)}
+    {const style = $derived(seriesStyle(styleIndex, PALETTE))}
     <button class="quiet small" aria-pressed={!hidden.has(name)} onclick={() => toggle(name)}>
       <svg viewBox="0 0 10 10" aria-hidden="true">
         <path d={style.path} fill={style.colour} />

@@ -3,8 +3,9 @@
   import Panel from '../ui/Panel.svelte';
   import Chart from './Chart.svelte';
   import Legend from './Legend.svelte';
-  import { needsLogScale, type Plot } from './plot.ts';
-  import { throughputOption } from './throughput.ts';
+  import { needsLogScale, type Plot } from '../../core/charts/plot.ts';
+  import { throughputOption } from '../../core/charts/throughput.ts';
+  import { PALETTE } from './palette.ts';
 
   const { plot }: { plot: Plot } = $props();
 
@@ -22,7 +23,7 @@
   {/snippet}
   <div>
     <Chart
-      option={throughputOption(plot, { logScale, hidden })}
+      option={throughputOption(plot, { palette: PALETTE, logScale, hidden })}
       label="{plot.unit} against size. The table below has the figures."
     />
     <Legend series={plot.series} {hidden} />

@@ -1,4 +1,5 @@
 import type { TooltipComponentOption } from 'echarts/components';
+import type { Tipped } from '../../core/charts/option.ts';
 
 /** ECharts takes a string for HTML, so users' text is handed over as text nodes. */
 function linesElement(lines: string[]): HTMLElement {
@@ -11,20 +12,17 @@ function linesElement(lines: string[]): HTMLElement {
   return box;
 }
 
-/** The tooltip of one point, as lines of plain text under a bold first one. */
-export function textTooltip(
-  linesOf: (seriesIndex: number, dataIndex: number) => string[],
-): TooltipComponentOption {
-  return {
-    trigger: 'item',
-    confine: true,
-    transitionDuration: 0,
-    className: 'chart-tooltip',
-    backgroundColor: 'var(--surface)',
-    textStyle: { color: 'var(--text)', fontSize: 12 },
-    formatter(hovered) {
-      const point = Array.isArray(hovered) ? hovered[0] : hovered;
-      return linesElement(point ? linesOf(point.seriesIndex ?? 0, point.dataIndex) : []);
-    },
-  };
-}
+/** Shows the `tip` of the data item under the pointer: lines of text under a bold first one. */
+export const TOOLTIP: TooltipComponentOption = {
+  trigger: 'item',
+  confine: true,
+  transitionDuration: 0,
+  className: 'chart-tooltip',
+  backgroundColor: 'var(--surface)',
+  textStyle: { color: 'var(--text)', fontSize: 12 },
+  formatter(hovered) {
+    const point = Array.isArray(hovered) ? hovered[0] : hovered;
+    const item = point?.data as Partial<Tipped> | undefined;
+    return item?.tip ? linesElement(item.tip) : '';
+  },
+};

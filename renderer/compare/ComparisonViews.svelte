@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Comparison } from '../../core/comparison.ts';
   import { liveQuery } from '../api/query.svelte.ts';
-  import { throughputPlots } from '../charts/plot.ts';
+  import { throughputPlots } from '../../core/charts/plot.ts';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
   import DataTable from '../ui/DataTable.svelte';
   import Loaded from '../ui/Loaded.svelte';

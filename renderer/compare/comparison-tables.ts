@@ -9,7 +9,7 @@ import type {
 } from '../../core/comparison.ts';
 import { formatRate, formatRatio, formatTimeMs } from '../../core/format.ts';
 import type { RatedResult, Run } from '../../core/run.ts';
-import type { Layer } from '../charts/plot.ts';
+import type { Layer } from '../../core/charts/plot.ts';
 import { resultKey, sizeCell, warningTags } from '../run/result-columns.ts';
 import { distinctName } from '../ui/run-text.ts';
 import type { Cell, Column } from '../ui/table.ts';

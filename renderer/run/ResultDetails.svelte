@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Result } from '../../core/result.ts';
   import Chart from '../charts/Chart.svelte';
-  import { samplesOption } from '../charts/samples.ts';
+  import { samplesOption } from '../../core/charts/samples.ts';
+  import { PALETTE } from '../charts/palette.ts';
   import Facts from '../ui/Facts.svelte';
   import { resultFacts } from './result-facts.ts';
 
@@ -12,7 +13,7 @@
 
 {#if samplesMs.length > 1 && result.timeMs !== null}
   <Chart
-    option={samplesOption(samplesMs, result.timeMs)}
+    option={samplesOption(samplesMs, result.timeMs, PALETTE)}
     label="The time of each of {samplesMs.length} samples"
     height="170px"
   />

@@ -1,7 +1,7 @@
 <!-- @component The views of one run, from top to bottom. Each shows only if it has data. -->
 <script lang="ts">
   import type { RunReport } from '../../core/run.ts';
-  import { throughputPlots } from '../charts/plot.ts';
+  import { throughputPlots } from '../../core/charts/plot.ts';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
   import Facts from '../ui/Facts.svelte';
   import Notice from '../ui/Notice.svelte';

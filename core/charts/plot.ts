@@ -1,8 +1,7 @@
 /** Sorts results into plots of throughput against size. It knows nothing of the chart library. */
-import { seriesLabel } from '../../core/format.ts';
-import { isVectorOp, shapeLabel, type Problem } from '../../core/problem.ts';
-import type { RatedResult } from '../../core/run.ts';
-import { seriesStyle, type SeriesStyle } from './style.ts';
+import { seriesLabel } from '../format.ts';
+import { isVectorOp, shapeLabel, type Problem } from '../problem.ts';
+import type { RatedResult } from '../run.ts';
 
 /** The results of one run. `name` tells it from the others in an overlay. */
 export interface Layer {
@@ -19,7 +18,7 @@ export interface Point {
 
 export interface Series {
   name: string;
-  style: SeriesStyle;
+  styleIndex: number;
   points: Point[];
 }
 
@@ -94,7 +93,7 @@ function plotOf(entries: Entry[], unit: Unit): Plot {
   const groups = Map.groupBy(entries, ({ seriesName }) => seriesName);
   const series = [...groups].map(([name, group], index) => ({
     name,
-    style: seriesStyle(index),
+    styleIndex: index,
     points: group.toSorted(bySize).map(toPoint),
   }));
   return { unit, axis, shapes, series };

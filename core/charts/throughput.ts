@@ -1,18 +1,17 @@
 /** The ECharts option of a plot of throughput against size. */
-import { formatRate, formatTimeMs, problemLabel } from '../../core/format.ts';
-import type { ChartOption, SeriesOption } from './echarts.ts';
+import { formatRate, formatTimeMs, problemLabel } from '../format.ts';
+import type { ChartOption, Palette, SeriesOption, View } from './option.ts';
 import type { Plot, Point, Series } from './plot.ts';
-import { AXIS, FRAME, X_AXIS } from './style.ts';
-import { textTooltip } from './tooltip.ts';
+import { FRAME, seriesStyle, xAxisStyle, yAxisStyle } from './style.ts';
 
 /** More markers than this in a series hide its line, and are slow to draw. */
 const MOST_MARKERS = 200;
 
 const LABEL = { show: true, position: 'top', fontSize: 11 } as const;
-const ABOVE_PEAK_LABEL = { ...LABEL, formatter: 'above peak', color: 'var(--bad)' };
+const ABOVE_PEAK_LABEL = { ...LABEL, formatter: 'above peak' };
 
-function xAxisOf({ axis, shapes, series }: Plot): ChartOption['xAxis'] {
-  const shared = { ...X_AXIS, name: axis === 'shapes' ? 'Shape' : 'Size' };
+function xAxisOf({ axis, shapes, series }: Plot, palette: Palette): ChartOption['xAxis'] {
+  const shared = { ...xAxisStyle(palette), name: axis === 'shapes' ? 'Shape' : 'Size' };
   if (axis !== 'log')
     return { ...shared, type: 'category', data: shapes, splitLine: { show: false } };
   const firstSizes = series.map(({ points }) => points[0]?.x ?? 1);
@@ -23,15 +22,16 @@ function xAxisOf({ axis, shapes, series }: Plot): ChartOption['xAxis'] {
     logBase: 2,
     min: 2 ** Math.floor(Math.log2(Math.min(...firstSizes))),
     max: 2 ** Math.ceil(Math.log2(Math.max(...lastSizes))),
-    axisLabel: { ...AXIS.axisLabel, formatter: (size: number) => String(Math.round(size)) },
+    axisLabel: { ...shared.axisLabel, formatter: (size: number) => String(Math.round(size)) },
   };
 }
 
 function seriesOption(
-  { name, style, points }: Series,
+  { name, styleIndex, points }: Series,
   plot: Plot,
-  logScale: boolean,
+  { logScale, palette }: ThroughputView,
 ): SeriesOption {
+  const style = seriesStyle(styleIndex, palette);
   const shared = {
     name,
     itemStyle: { color: style.colour },
@@ -40,7 +40,8 @@ function seriesOption(
     labelLayout: { hideOverlap: true },
     data: points.map(({ x, rate, result }) => ({
       value: [x, rate],
-      ...(result.abovePeak && { label: ABOVE_PEAK_LABEL }),
+      ...(result.abovePeak && { label: { ...ABOVE_PEAK_LABEL, color: palette.bad } }),
+      tip: describe(name, { x, rate, result }, plot),
     })),
   };
   // A bar's length means nothing on a log scale.
@@ -64,30 +65,21 @@ function describe(seriesName: string, { rate, result }: Point, { unit }: Plot): 
   return [seriesName, problemLabel(result.problem), figures, ...result.warnings];
 }
 
-export interface ThroughputView {
+export interface ThroughputView extends View {
   logScale: boolean;
-  /** The names of series that the user has switched off. */
-  hidden: ReadonlySet<string>;
 }
 
-export function throughputOption(plot: Plot, { logScale, hidden }: ThroughputView): ChartOption {
-  const shown = plot.series.filter(({ name }) => !hidden.has(name));
+export function throughputOption(plot: Plot, view: ThroughputView): ChartOption {
+  const { logScale, hidden, palette } = view;
+  const shown = plot.series.filter(({ name }) => !hidden?.has(name));
   return {
     ...FRAME,
-    xAxis: xAxisOf(plot),
+    xAxis: xAxisOf(plot, palette),
     yAxis: {
-      ...AXIS,
+      ...yAxisStyle(palette),
       type: logScale ? 'log' : 'value',
       name: plot.unit,
-      nameTextStyle: { ...AXIS.nameTextStyle, align: 'right' },
-      axisLine: { show: false },
-      axisTick: { show: false },
     },
-    series: shown.map((series) => seriesOption(series, plot, logScale)),
-    tooltip: textTooltip((seriesIndex, dataIndex) => {
-      const series = shown[seriesIndex];
-      const point = series?.points[dataIndex];
-      return series && point ? describe(series.name, point, plot) : [];
-    }),
+    series: shown.map((series) => seriesOption(series, plot, view)),
   };
 }

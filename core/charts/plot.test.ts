@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { rateResults } from '../../core/metrics.ts';
-import { sampleResult, sampleRun } from '../../core/runs.fixture.ts';
+import { rateResults } from '../metrics.ts';
+import { sampleResult, sampleRun } from '../runs.fixture.ts';
+import { TEST_PALETTE } from './palette.fixture.ts';
 import { needsLogScale, throughputPlots } from './plot.ts';
 import { throughputOption } from './throughput.ts';
 
@@ -8,13 +9,13 @@ const cube = (size, timeMs = 10, problem = {}, given = {}) =>
   sampleResult(timeMs, { m: size, n: size, k: size, ...problem }, given);
 const layer = (results, name = null) => ({ name, results: rateResults(sampleRun(), results) });
 const plotsOf = (...results) => throughputPlots([layer(results)]);
-const LINEAR = { logScale: false, hidden: new Set() };
+const LINEAR = { logScale: false, palette: TEST_PALETTE };
 
 test('cubes lie in order on a log axis between powers of two', () => {
   const [plot] = plotsOf(cube(2000, 4), cube(1000, 1));
   const option = throughputOption(plot, LINEAR);
   expect(option.xAxis).toMatchObject({ type: 'log', min: 512, max: 2048 });
-  expect(option.series[0].data).toEqual([{ value: [1000, 2000] }, { value: [2000, 4000] }]);
+  expect(option.series[0].data).toMatchObject([{ value: [1000, 2000] }, { value: [2000, 4000] }]);
 });
 
 test('1023 and 1024 each get a place of their own', () => {
@@ -53,9 +54,7 @@ test('a result above peak is labelled', () => {
 test('series of different runs stay apart, and keep their style when another is hidden', () => {
   const [plot] = throughputPlots([layer([cube(512)], 'a'), layer([cube(512)], 'b')]);
   const { series } = throughputOption(plot, { ...LINEAR, hidden: new Set(['a · cublas fp32']) });
-  expect(series).toMatchObject([
-    { name: 'b · cublas fp32', itemStyle: { color: 'var(--series-1)' } },
-  ]);
+  expect(series).toMatchObject([{ name: 'b · cublas fp32', itemStyle: { color: 'orange' } }]);
 });
 
 test('a series that would lie on the floor calls for a log scale', () => {

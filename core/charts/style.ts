@@ -1,0 +1,57 @@
+/** The look that all charts share. */
+import type { ChartOption, Palette } from './option.ts';
+
+/** Their count shares no factor with the colours', so that a colour and a shape meet again late. */
+const MARKERS = [
+  { glyph: '●', path: 'M0 5A5 5 0 1 0 10 5A5 5 0 1 0 0 5Z' },
+  { glyph: '■', path: 'M0 0H10V10H0Z' },
+  { glyph: '▲', path: 'M5 0L10 10H0Z' },
+  { glyph: '◆', path: 'M5 0L10 5L5 10L0 5Z' },
+  { glyph: '▼', path: 'M0 0H10L5 10Z' },
+  { glyph: '✚', path: 'M3 0H7V3H10V7H7V10H3V7H0V3H3Z' },
+] as const;
+
+export interface SeriesStyle {
+  colour: string;
+  /** The marker, as an SVG path in a 10×10 box. */
+  path: string;
+  /** The same shape as a character, for the top of a bar. */
+  glyph: string;
+}
+
+export function seriesStyle(index: number, { series, text }: Palette): SeriesStyle {
+  const marker = MARKERS[index % MARKERS.length] ?? MARKERS[0];
+  return { colour: series[index % series.length] ?? text, ...marker };
+}
+
+export const FRAME = {
+  animation: false,
+  textStyle: { fontFamily: 'inherit' },
+  grid: { left: 56, right: 32, top: 32, bottom: 44 },
+} satisfies ChartOption;
+
+export function textStyle(color: string) {
+  return { color, fontSize: 11 };
+}
+
+function axisStyle(palette: Palette) {
+  return {
+    axisLabel: { ...textStyle(palette.muted), hideOverlap: true },
+    axisLine: { lineStyle: { color: palette.axis } },
+    splitLine: { lineStyle: { color: palette.grid } },
+    nameTextStyle: textStyle(palette.muted),
+  };
+}
+
+export function xAxisStyle(palette: Palette) {
+  return { ...axisStyle(palette), nameLocation: 'middle', nameGap: 26 } as const;
+}
+
+export function yAxisStyle(palette: Palette) {
+  return { ...axisStyle(palette), axisLine: { show: false }, axisTick: { show: false } };
+}
+
+/** Colours a series, also under the pointer: ECharts cannot lighten a CSS variable by itself. */
+export function painted(color: string) {
+  return { itemStyle: { color }, emphasis: { itemStyle: { color }, lineStyle: { color } } };
+}

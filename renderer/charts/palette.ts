@@ -1,0 +1,12 @@
+import type { Palette } from '../../core/charts/option.ts';
+
+/** The design tokens. Charts are SVG, so they follow the theme without being drawn again. */
+export const PALETTE: Palette = {
+  text: 'var(--text)',
+  muted: 'var(--text-muted)',
+  surface: 'var(--surface)',
+  grid: 'var(--border)',
+  axis: 'var(--border-strong)',
+  bad: 'var(--bad)',
+  series: Array.from({ length: 7 }, (_, index) => `var(--series-${index})`),
+};
