@@ -27,6 +27,8 @@ export const runSchema = z.object({
   /** Whose figures these are, for a published run. */
   credit: z.string().nullable(),
   notes: z.string(),
+  /** The user's own labels. */
+  tags: z.array(z.string()).default([]),
   plannedResults: z.int().nonnegative(),
 });
 export type Run = z.infer<typeof runSchema>;

@@ -38,6 +38,7 @@ export function sampleRun(given: Partial<Run> = {}, device: Partial<DeviceInfo> 
     method: DEFAULT_METHOD,
     credit: null,
     notes: '',
+    tags: [],
     plannedResults: 2,
     ...given,
   };

@@ -21,6 +21,7 @@ export const MIGRATIONS: readonly string[] = [
     method TEXT, -- JSON
     credit TEXT,
     notes TEXT NOT NULL,
+    tags TEXT NOT NULL, -- JSON
     planned_results INTEGER NOT NULL,
     ok_count INTEGER NOT NULL DEFAULT 0,
     wrong_count INTEGER NOT NULL DEFAULT 0,

@@ -2,6 +2,7 @@
 import { defaultOutputType } from '../core/problem.ts';
 import { makeResult, STATUSES, type Result, type Status } from '../core/result.ts';
 import type { Run, RunSummary, RunWithResults } from '../core/run.ts';
+import { EXPORTS, parseExport } from './published-exports.ts';
 import { PUBLICATIONS, type Figure, type Publication } from './published-figures.ts';
 
 function toResult(kernel: string, [op, precision, m, n, k, timeMs]: Figure): Result {
@@ -55,21 +56,40 @@ function toRun({ id, name, device, driver, libraries, credit, notes, rows }: Pub
     method: null,
     credit,
     notes,
+    tags: [],
     plannedResults: rows.length,
   };
 }
 
-export function publishedRun(runId: string): RunWithResults | null {
-  const publication = PUBLICATIONS.find(({ id }) => id === runId);
-  if (publication === undefined) return null;
+function fromPublication(publication: Publication): RunWithResults {
   const results = publication.rows.map((row) => toResult(publication.kernel, row));
   return { run: toRun(publication), results };
 }
 
-export function publishedSummaries(): RunSummary[] {
-  const none = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
-  return PUBLICATIONS.map((publication) => ({
-    ...toRun(publication),
-    counts: { ...none, ok: publication.rows.length },
-  }));
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
 }
+
+/** By id. A run is built at its first use, so that a start does not pay for it. */
+const LOADERS = new Map([
+  ...PUBLICATIONS.map((each) => [each.id, once(() => fromPublication(each))] as const),
+  ...EXPORTS.map((each) => [each.id, once(() => parseExport(each))] as const),
+]);
+
+/** Every caller gets the same object, and must not change it. */
+export function publishedRun(runId: string): RunWithResults | null {
+  return LOADERS.get(runId)?.() ?? null;
+}
+
+function summarise({ run, results }: RunWithResults): RunSummary {
+  const counts = STATUSES.map((status) => [
+    status,
+    results.filter((result) => result.status === status).length,
+  ]);
+  return { ...run, counts: Object.fromEntries(counts) as Record<Status, number> };
+}
+
+export const publishedSummaries = once((): readonly RunSummary[] =>
+  [...LOADERS.values()].map((load) => summarise(load())),
+);

@@ -34,6 +34,7 @@ const RUN_COLUMNS = columnsOf([
   'method',
   'credit',
   'notes',
+  'tags',
   'plannedResults',
 ]);
 const COUNT_COLUMNS: Record<Status, string> = {
@@ -59,7 +60,8 @@ export const INSERT_RESULT = insertInto('results', {
   ...RESULT_COLUMNS,
 });
 
-type NewRunRow = Omit<Run, 'environment' | 'method'> & {
+type NewRunRow = Omit<Run, 'environment' | 'method' | 'tags'> & {
+  tags: string;
   environment: string;
   method: string | null;
   claim: string | null;
@@ -76,7 +78,8 @@ export type ResultRow = Omit<Problem, 'transfers'> &
 
 export function runToRow(run: Run, claim: string | null): NewRunRow {
   const method = run.method && JSON.stringify(run.method);
-  return { ...run, environment: JSON.stringify(run.environment), method, claim };
+  const tags = JSON.stringify(run.tags);
+  return { ...run, environment: JSON.stringify(run.environment), method, tags, claim };
 }
 
 export function rowToRun(row: RunRow): Run {
@@ -96,6 +99,7 @@ export function rowToRun(row: RunRow): Run {
     method,
     credit,
     notes,
+    tags: JSON.parse(row.tags) as string[],
     plannedResults,
   };
 }

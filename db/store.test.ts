@@ -82,11 +82,24 @@ test('the published runs are valid and credited, and only the T4 at 2048 in FP32
   const reports = store.listRuns().map(({ id }) => report(id));
   const results = reports.flatMap((each) => each.results);
   for (const { run } of reports) expect(runSchema.parse(run).credit).toBeTruthy();
-  expect(results.map((result) => resultSchema.parse(result))).toHaveLength(34);
+  for (const result of results) resultSchema.parse(result);
+  expect(reports).toHaveLength(8);
   expect(results.filter(({ abovePeak }) => abovePeak)).toMatchObject([
     { timeMs: 1.4601, problem: { m: 2048, precision: 'fp32' } },
     { timeMs: 1.2328, problem: { m: 2048, precision: 'fp32' } },
   ]);
+});
+
+test.each(['h200-sizes', 'h200-ladder'])('%s is whole, and names no host', (id) => {
+  const { run, results } = report(id);
+  expect(run).toMatchObject({
+    source: 'published',
+    state: 'done',
+    plannedResults: results.length,
+    credit: expect.stringContaining('GEMM Lab'),
+    environment: { host: null, device: { name: expect.stringContaining('H200') } },
+  });
+  expect(results.some(({ sampling }) => sampling)).toBe(true);
 });
 
 test('a first launch can compare a T4 with a GTX 1080 Ti', () => {

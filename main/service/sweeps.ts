@@ -136,6 +136,7 @@ function newRun(planned: PlannedRun, machine: Machine, groupId: string | null): 
     method: plan.method,
     credit: null,
     notes,
+    tags: [],
     plannedResults: countResults(plan.steps),
   };
 }

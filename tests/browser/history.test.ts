@@ -65,5 +65,5 @@ browserTest('a run that does not exist leads back to History', async () => {
   const { page } = await openApp();
   await page.goto(new URL('#/run?id=gone', page.url()).href);
   await page.getByRole('alert').filter({ hasText: 'gone' }).getByRole('link').click();
-  expect(await readTable(page, 'Published runs')).toHaveLength(6);
+  expect(await readTable(page, 'Published runs')).toHaveLength(8);
 });
