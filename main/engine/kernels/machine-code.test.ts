@@ -1,0 +1,196 @@
+/** With no GPU: each of our kernels compiles for the cards that it claims, into the right code. */
+import { describe, expect, test } from 'vitest';
+import { problemLabel } from '../../../core/format.ts';
+import { exactProblem, LAYOUTS } from '../../../core/problem.ts';
+import { testNeeding } from '../../../tests/support/skip.ts';
+import { architectureOf, compile } from '../compiler.ts';
+import { cudaFit } from '../discovery/cuda-versions.ts';
+import { findHeaders } from '../discovery/headers.ts';
+import { openNvrtc } from '../discovery/libraries.ts';
+import { includeFolders, installPrefixes, libraryFolders } from '../discovery/places.ts';
+import { countInstructions, disassemble, resourcesOf } from '../inspection/machine-code.ts';
+import { findBinaryTools } from '../inspection/tools.ts';
+import { callOf } from './call.ts';
+import { KERNELS } from './index.ts';
+import { Unsupported } from './kernel.ts';
+
+const KIB = 1024;
+const CARDS = [
+  { computeCapability: 61, processors: 28, sharedBytes: 48 * KIB }, // GTX 1080 Ti
+  { computeCapability: 70, processors: 80, sharedBytes: 96 * KIB }, // V100
+  { computeCapability: 75, processors: 40, sharedBytes: 64 * KIB }, // T4
+  { computeCapability: 80, processors: 108, sharedBytes: 163 * KIB }, // A100
+  { computeCapability: 86, processors: 82, sharedBytes: 99 * KIB }, // RTX 3090
+  { computeCapability: 89, processors: 128, sharedBytes: 99 * KIB }, // RTX 4090
+  { computeCapability: 90, processors: 132, sharedBytes: 227 * KIB }, // H100
+  { computeCapability: 120, processors: 170, sharedBytes: 99 * KIB }, // RTX 5090
+];
+
+const fma = ({ precision }) => (precision === 'fp64' ? 'DFMA' : 'FFMA');
+const add = ({ precision }) => (precision === 'fp64' ? 'DADD' : 'FADD');
+const tensor = ({ precision }) =>
+  ({ fp64: 'DMMA', int8: 'IMMA', int4: 'IMMA' })[precision] ?? 'HMMA';
+
+function mmaInstructions(call, { computeCapability }) {
+  const aligned = call.lda % 32 === 0;
+  return [
+    tensor(call),
+    ...(computeCapability >= 75 ? ['LDSM'] : []),
+    ...(computeCapability >= 80 && aligned ? ['LDGSTS'] : []),
+  ];
+}
+
+function labInstructions(call) {
+  if (call.op === 'rowsum') return [`${add(call)}|${fma(call)}`];
+  const fullWidth = call.precision === 'fp32';
+  return [fullWidth ? fma(call) : `HGMMA|${tensor(call)}|${fma(call)}`];
+}
+
+/** The instructions that each kernel is about. Every variant must have them all. */
+const INSTRUCTIONS = {
+  'naive-fma': (call) => [fma(call)],
+  'shared-tile': (call) => [fma(call), 'LDS'],
+  'register-tile': (call) => [fma(call), 'LDS'],
+  wmma: (call) => [tensor(call)],
+  'wmma-ptx': () => ['HMMA'],
+  mma: mmaInstructions,
+  wgmma: () => ['HGMMA', 'UTMALDG'],
+  skinny: (call) => [fma(call)],
+  lab: labInstructions,
+  'rowsum-naive': (call) => [add(call)],
+  'rowsum-register': (call) => [add(call)],
+  'rowsum-racy': (call) => [add(call)],
+  'rowsum-atomic': (call) => [add(call), 'REDG?|ATOMG?'],
+  'rowsum-tiled': (call) => [add(call), 'LDS'],
+};
+
+// Shapes choose the tiles, and the ways of loading.
+const SHAPES = [
+  { m: 4096, n: 4096, k: 4096 },
+  { m: 2047, n: 2047, k: 2046 },
+  { m: 512, n: 512, k: 512 },
+];
+const NARROW = { m: 100_000, n: 5, k: 512 };
+
+function rotated(list, by) {
+  return list.map((_, index) => list[(index + by) % list.length]);
+}
+
+/** The first problem that the kernel takes on this card. `turn` varies its shape and layout. */
+function caseOf(kernel, card, op, precision, turn) {
+  const layouts = { gemm: LAYOUTS, gemv: ['NN', 'TN'], rowsum: ['NN'] }[op];
+  const narrowOutput = op === 'gemm' && ['fp16', 'bf16'].includes(precision) && turn % 5 >= 3;
+  for (const shape of [...rotated(SHAPES, turn), NARROW]) {
+    for (const layout of rotated(layouts, turn)) {
+      const problem = exactProblem({
+        op,
+        precision,
+        layout,
+        ...shape,
+        ...{ gemv: { n: 1 }, rowsum: { k: 1 } }[op],
+        ...(narrowOutput && { outputType: precision }),
+      });
+      try {
+        return { card, problem, variants: kernel.variants(callOf(problem), card) };
+      } catch (error) {
+        if (!(error instanceof Unsupported)) throw error;
+      }
+    }
+  }
+  return undefined;
+}
+
+/**
+ * The full product would take an hour. So each precision is built for the oldest card that takes
+ * it, and each other card gets the next kind of work in turn.
+ */
+function planOf(kernel) {
+  const { leastCapability = 0, mostCapability = Infinity, ops, precisions } = kernel;
+  const cards = CARDS.filter(
+    ({ computeCapability }) =>
+      computeCapability >= leastCapability && computeCapability <= mostCapability,
+  );
+  const firstOf = (choices, build) => choices.map(build).find(Boolean);
+  const oldest = precisions.map((precision, turn) =>
+    firstOf(cards, (card) => caseOf(kernel, card, ops[0], precision, turn)),
+  );
+  const others = cards.filter((card) => !oldest.some((each) => each?.card === card));
+  const spread = others.map((card, index) => {
+    const op = rotated(ops, index)[0];
+    const turn = precisions.length + index;
+    return firstOf(rotated(precisions, index), (each) => caseOf(kernel, card, op, each, turn));
+  });
+  return [...oldest, ...spread];
+}
+
+/** The dynamic shared memory that a variant asks for, by function. */
+function launchSharedBytes(variant) {
+  const asked = new Map();
+  function find(program, name, sharedBytes = 0) {
+    asked.set(name, sharedBytes);
+    return { blocksPerProcessor: () => 1, residentClusters: () => 1 };
+  }
+  variant.bind({ find, scratch: 0n, device: {} });
+  return asked;
+}
+
+const prefixes = installPrefixes(process.env);
+const nvrtc = openNvrtc(libraryFolders(prefixes), cudaFit(null, CARDS[0].computeCapability));
+const headers = findHeaders(includeFolders(prefixes), nvrtc.version, '');
+const tools = findBinaryTools(prefixes);
+
+function testFor({ needsHeaders }) {
+  if (!nvrtc.found) return testNeeding('NVRTC 12', false);
+  if (needsHeaders && !headers.status.found) return testNeeding('CUDA headers', false);
+  return testNeeding('cuobjdump and nvdisasm', tools);
+}
+
+async function inspect(kernel, card, program) {
+  const cubin = await compile(program, {
+    architecture: architectureOf(card.computeCapability),
+    includeFolders: kernel.needsHeaders ? headers.folders : [],
+  });
+  return {
+    functions: await resourcesOf(tools, cubin, card.computeCapability),
+    opcodes: [...countInstructions(await disassemble(tools, cubin)).keys()],
+  };
+}
+
+async function checkVariant(kernel, { card, problem }, variant) {
+  const what = JSON.stringify(variant.config);
+  const built = await Promise.all(variant.programs.map((each) => inspect(kernel, card, each)));
+
+  const opcodes = built.flatMap((each) => each.opcodes);
+  for (const wanted of INSTRUCTIONS[kernel.name](callOf(problem), card)) {
+    expect(opcodes, what).toContainEqual(expect.stringMatching(`^(${wanted})$`));
+  }
+  if (problem.precision === 'fp32') expect(opcodes.join(), what).not.toContain('MMA');
+
+  const functions = built.flatMap((each) => each.functions);
+  const asked = launchSharedBytes(variant);
+  expect(functions.map(({ name }) => name)).toEqual(expect.arrayContaining([...asked.keys()]));
+  for (const { name, localBytes, staticSharedBytes } of functions) {
+    expect(localBytes, `local memory of ${name} ${what}`).toBe(0);
+    const sharedBytes = staticSharedBytes + (asked.get(name) ?? 0);
+    expect(sharedBytes, `shared memory of ${name} ${what}`).toBeLessThanOrEqual(card.sharedBytes);
+  }
+}
+
+for (const kernel of KERNELS.filter((each) => each.deviceKind === 'cuda' && !each.library)) {
+  describe(kernel.name, { concurrent: true }, () => {
+    const plan = planOf(kernel);
+
+    test('names its instructions, and has work for every card and precision that it claims', () => {
+      expect(INSTRUCTIONS).toHaveProperty([kernel.name]);
+      expect(plan).not.toContain(undefined);
+    });
+
+    for (const each of plan.filter(Boolean)) {
+      const name = `${architectureOf(each.card.computeCapability)}, ${problemLabel(each.problem)}`;
+      testFor(kernel)(`${name}: has them, spills nothing and fits the card`, async () => {
+        expect(each.variants).not.toHaveLength(0);
+        for (const variant of each.variants) await checkVariant(kernel, each, variant);
+      });
+    }
+  });
+}
