@@ -1,11 +1,19 @@
 /** Tests that need only the product and a device, so that they run from the bundle on any machine. */
 import type { PresentDevice } from '../../core/machine.ts';
+import { LARGE_TILES } from './large-tiles.ts';
 import { METHOD } from './method.ts';
 import { MISTAKES } from './mistakes.ts';
+import { OLDER_CARDS } from './older-cards.ts';
 import type { SelfTest } from './rig.ts';
 import { SHAPES } from './shapes.ts';
 
-export const SELF_TESTS: SelfTest[] = [...MISTAKES, ...METHOD, ...SHAPES];
+export const SELF_TESTS: SelfTest[] = [
+  ...MISTAKES,
+  ...METHOD,
+  ...SHAPES,
+  LARGE_TILES,
+  ...OLDER_CARDS,
+];
 
 /** Why a test cannot run on a device; null if it can. */
 export function skipReason({ gpu }: SelfTest, device: PresentDevice): string | null {
