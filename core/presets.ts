@@ -20,7 +20,8 @@ export interface Preset extends PresetInfo {
 }
 
 const LIBRARIES = { cuda: ['cublas'], cpu: ['openblas', 'cpu-tuned'] };
-const LIBRARIES_AND_NAIVE = { ...LIBRARIES, cpu: [...LIBRARIES.cpu, 'cpu-naive'] };
+const LIBRARIES_AND_LAB = { ...LIBRARIES, cuda: ['cublas', 'lab'] };
+const CPU_LADDER = [...LIBRARIES.cpu, 'cpu-naive'];
 
 function powersOfTwo(firstExponent: number, lastExponent: number, stride = 1): string {
   const sizes = [];
@@ -30,12 +31,22 @@ function powersOfTwo(firstExponent: number, lastExponent: number, stride = 1): s
   return sizes.join(',');
 }
 
-function fp32Grid(op: Op, sizes: string): Grid {
-  return { op, sizes, precisions: ['fp32'], kernels: LIBRARIES };
+function fp32Grid(op: Op, sizes: string, kernels = LIBRARIES): Grid {
+  return { op, sizes, precisions: ['fp32'], kernels };
 }
 
 function fp32AgainstFp16(sizes: string): Grid {
-  return { op: 'gemm', sizes, precisions: ['fp32', 'fp16'], kernels: LIBRARIES_AND_NAIVE };
+  return {
+    op: 'gemm',
+    sizes,
+    precisions: ['fp32', 'fp16'],
+    kernels: { ...LIBRARIES_AND_LAB, cpu: CPU_LADDER },
+  };
+}
+
+/** The rungs, between the library that they are measured against and `lab`. */
+function ladder(...rungs: string[]): Grid['kernels'] {
+  return { cuda: ['cublas', ...rungs, 'lab'], cpu: CPU_LADDER };
 }
 
 /** What a sweep with no preset measures, where its request is silent. */
@@ -72,13 +83,31 @@ export const PRESETS: readonly Preset[] = [
     ],
   },
   {
+    name: 'ladder',
+    title: 'The ladder',
+    question: 'What does each idea gain, from one thread an element up to wgmma?',
+    grids: [
+      fp32Grid('gemm', '1024,4096', ladder('naive-fma', 'shared-tile', 'register-tile')),
+      {
+        op: 'gemm',
+        sizes: '1024,4096',
+        precisions: ['fp16'],
+        kernels: ladder('wmma', 'wmma-ptx', 'mma', 'wgmma'),
+      },
+      { ...fp32Grid('gemm', '1000000x5x512', ladder('skinny')), layouts: ['TN'] },
+    ],
+  },
+  {
     name: 'tall-skinny',
     title: 'Tall and skinny',
     question: 'How near the memory bandwidth does a very tall matrix times a few columns get?',
     grids: [
-      fp32Grid('gemv', '600000x512,1000000x512'),
-      fp32Grid('gemm', '1000000x1x512'),
-      { ...fp32Grid('gemm', '1000000x5x512,4000000x5x512'), layouts: ['NN', 'TN'] },
+      fp32Grid('gemv', '600000x512,1000000x512', LIBRARIES_AND_LAB),
+      fp32Grid('gemm', '1000000x1x512', LIBRARIES_AND_LAB),
+      {
+        ...fp32Grid('gemm', '1000000x5x512,4000000x5x512', LIBRARIES_AND_LAB),
+        layouts: ['NN', 'TN'],
+      },
     ],
   },
   {
@@ -96,8 +125,9 @@ export const PRESETS: readonly Preset[] = [
             'rowsum-racy',
             'rowsum-atomic',
             'rowsum-tiled',
+            'lab',
           ],
-          cpu: LIBRARIES_AND_NAIVE.cpu,
+          cpu: ['openblas'],
         },
       },
     ],

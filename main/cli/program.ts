@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { APP_VERSION, DEFAULT_DATABASE } from '../paths.ts';
+import { addBench } from './commands/bench.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDelete } from './commands/delete.ts';
 import { addDesktop } from './commands/desktop.ts';
@@ -28,6 +29,7 @@ const COMMANDS = [
   addCompare,
   addExport,
   addSelftest,
+  addBench,
 ];
 
 export function createProgram(): Command {

@@ -60,6 +60,11 @@ export function compileJob({ file, defines }: Program, target: CompileTarget): C
   };
 }
 
+/** All that a program's code depends on, apart from the card. */
+export function programKey(program: Program): unknown {
+  return [addon.nvrtc.version(), compileJob(program, { architecture: '', includeFolders: [] })];
+}
+
 /** Returns an image for the driver to load. */
 export async function compile(program: Program, target: CompileTarget): Promise<Uint8Array> {
   const job = compileJob(program, target);

@@ -9,6 +9,13 @@ import { exactProblemSchema } from '../../core/problem.ts';
 import { resultSchema } from '../../core/result.ts';
 import { methodSchema, stepSchema } from '../../core/sweep.ts';
 
+const stepFields = {
+  step: stepSchema,
+  method: methodSchema,
+  /** The next few steps, whose kernels can be compiled meanwhile. */
+  upcoming: z.array(stepSchema).optional(),
+};
+
 export const requestSchema = z.discriminatedUnion('type', [
   /** The first request. Finds devices and libraries, and answers `machine`. Occupies no device. */
   z.object({ type: z.literal('open'), device: z.string().nullable() }),
@@ -16,15 +23,14 @@ export const requestSchema = z.discriminatedUnion('type', [
    * Checks and times one problem, and answers with a `result` for each kernel. The first one takes
    * the device's lock, which is held until the engine exits.
    */
-  z.object({ type: z.literal('measure'), step: stepSchema, method: methodSchema }),
+  z.object({ type: z.literal('measure'), ...stepFields }),
   /**
    * Like `measure`, but answers with a `result` for every variant of each kernel, such as each tile
    * shape. They are checked, and with `timed` given the rough time that tuning goes by.
    */
   z.object({
     type: z.literal('survey'),
-    step: stepSchema,
-    method: methodSchema,
+    ...stepFields,
     timed: z.boolean(),
   }),
   /** Runs a kernel once on the given memory contents, and answers `output`. */

@@ -2,14 +2,16 @@
 import { UserError } from '../../core/errors.ts';
 import type { ExactProblem } from '../../core/problem.ts';
 import { makeResult, type Result } from '../../core/result.ts';
-import { DEFAULT_METHOD, type Method } from '../../core/sweep.ts';
+import { DEFAULT_METHOD, type Method, type Step } from '../../core/sweep.ts';
 import { openCpu } from './devices/cpu.ts';
 import type { Device } from './devices/device.ts';
-import { openGpu } from './devices/gpu.ts';
+import { builderFor, openGpu, type Builder } from './devices/gpu.ts';
+import { CHECKER_PROGRAM } from './devices/gpu-checker.ts';
 import { lockDevice } from './devices/lock.ts';
 import { discover, type Discovery } from './discovery/machine.ts';
+import { callOf } from './kernels/call.ts';
 import { knownKernels } from './kernels/index.ts';
-import { mismatch, type Kernel } from './kernels/kernel.ts';
+import { mismatch, variantsIfAny, type Kernel } from './kernels/kernel.ts';
 import type { Bench } from './measuring/bench.ts';
 import { compute } from './measuring/compute.ts';
 import { measure } from './measuring/measure.ts';
@@ -24,6 +26,7 @@ export class Session {
   readonly #lifetime = new DisposableStack();
   #discovery: Discovery | null = null;
   #gpu: Device | null = null;
+  #build: Builder | null = null;
   #locked = false;
 
   constructor(send: (reply: Reply) => void) {
@@ -68,9 +71,30 @@ export class Session {
       return [];
     });
     if (kernels.length === 0) return;
+    this.#compileAhead([request.step, ...(request.upcoming ?? [])]);
     const bench = await this.#bench(request.method);
     if (request.type === 'measure') await measure(bench, problem, kernels, report);
     else await survey(bench, problem, kernels, request.timed, report);
+  }
+
+  /** Lets the host's cores compile for later steps while the GPU works on this one. */
+  #compileAhead(steps: Step[]): void {
+    const { card, includeFolders } = this.#opened;
+    if (!card) return;
+    const build = (this.#build ??= builderFor(card, includeFolders));
+    const variants = steps.flatMap(({ problem, kernels }) =>
+      kernels
+        .map((name) => this.#kernelFor(name, problem))
+        .flatMap((kernel) =>
+          typeof kernel === 'string' || kernel.library
+            ? []
+            : variantsIfAny(kernel, callOf(problem), card.target),
+        ),
+    );
+    for (const program of [CHECKER_PROGRAM, ...variants.flatMap(({ programs = [] }) => programs)]) {
+      // A failure is reported when the program is needed.
+      build(program).catch(() => undefined);
+    }
   }
 
   get #opened(): Discovery {
@@ -99,7 +123,10 @@ export class Session {
       this.#locked = true;
     }
     working(null, START_ALLOWANCE_S);
-    if (card) this.#gpu ??= await openGpu(card, includeFolders, this.#lifetime);
+    if (card) {
+      this.#build ??= builderFor(card, includeFolders);
+      this.#gpu ??= await openGpu(card, this.#build, this.#lifetime);
+    }
     return { device: this.#gpu ?? openCpu(machine.selected, method.threads), method, working };
   }
 }

@@ -4,6 +4,7 @@ import { LARGE_TILES } from './large-tiles.ts';
 import { METHOD } from './method.ts';
 import { MISTAKES } from './mistakes.ts';
 import { OLDER_CARDS } from './older-cards.ts';
+import { PERSISTENT_BLOCKS } from './persistent.ts';
 import type { SelfTest } from './rig.ts';
 import { SHAPES } from './shapes.ts';
 
@@ -12,6 +13,7 @@ export const SELF_TESTS: SelfTest[] = [
   ...METHOD,
   ...SHAPES,
   LARGE_TILES,
+  PERSISTENT_BLOCKS,
   ...OLDER_CARDS,
 ];
 

@@ -1,5 +1,6 @@
 /** One engine process, and the service's end of the protocol. */
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { replySchema, type Reply, type Request } from '../engine/protocol.ts';
@@ -17,7 +18,8 @@ export function localEngine(env: Record<string, string> = {}): EngineCommand {
   return {
     program: process.execPath,
     args: [ENGINE_SCRIPT],
-    env: { ELECTRON_RUN_AS_NODE: '1', ...env },
+    // Kernels are compiled on Node's thread pool.
+    env: { ELECTRON_RUN_AS_NODE: '1', UV_THREADPOOL_SIZE: String(availableParallelism()), ...env },
   };
 }
 

@@ -48,8 +48,14 @@ export class Supervisor {
   /**
    * Gives one result for each of the step's kernels, in its order. Rejects only if the supervisor
    * is closed, the observer throws, or no engine can be started.
+   * @param upcoming The next few steps, which the engine may prepare for.
    */
-  async measure(step: Step, method: Method, observer: StepObserver = {}): Promise<Result[]> {
+  async measure(
+    step: Step,
+    method: Method,
+    observer: StepObserver = {},
+    upcoming: Step[] = [],
+  ): Promise<Result[]> {
     const results = new Map<string, Result>();
     const record = (result: Result): void => {
       results.set(result.kernel, result);
@@ -57,7 +63,8 @@ export class Supervisor {
     };
     let kernels = step.kernels;
     while (kernels.length > 0) {
-      await this.#attempt({ problem: step.problem, kernels }, method, record, observer);
+      const request = { step: { problem: step.problem, kernels }, method, upcoming };
+      await this.#attempt({ type: 'measure', ...request }, record, observer);
       kernels = kernels.filter((kernel) => !results.has(kernel));
     }
     return step.kernels.flatMap((kernel) => results.get(kernel) ?? []);
@@ -116,17 +123,16 @@ export class Supervisor {
 
   /** Sends the kernels to one engine. Always records at least one of them, so retries end. */
   async #attempt(
-    { problem, kernels }: Step,
-    method: Method,
+    request: Extract<Request, { type: 'measure' }>,
     record: (result: Result) => void,
     observer: StepObserver,
   ): Promise<void> {
     const { client } = await this.#engine();
+    const { problem, kernels } = request.step;
     const pending = new Set(kernels);
-    const request = { type: 'measure', step: { problem, kernels }, method } as const;
     let suspects = kernels;
     try {
-      for await (const reply of exchange(client, request, method.timeLimitS)) {
+      for await (const reply of exchange(client, request, request.method.timeLimitS)) {
         if (reply.type === 'error') throw new EngineFailure(reply.message);
         if (reply.type === 'waiting') observer.onWaiting?.();
         if (reply.type === 'working') {

@@ -5,9 +5,12 @@ import { problemLabel } from '../../core/format.ts';
 import { countResults, pendingSteps, type PendingStep } from '../../core/plan.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run, RunState } from '../../core/run.ts';
-import type { Plan } from '../../core/sweep.ts';
+import type { Plan, Step } from '../../core/sweep.ts';
 import type { Store } from '../../db/store.ts';
-import type { Supervisor } from './supervisor.ts';
+import type { StepObserver, Supervisor } from './supervisor.ts';
+
+/** How many steps the engine is told of in advance, to compile for them meanwhile. */
+const STEPS_AHEAD = 16;
 
 export interface Sweep {
   run: Run;
@@ -56,7 +59,9 @@ export class SweepJob {
     let failure: unknown = null;
     try {
       if (earlier.length > 0) await this.#waitFor(earlier);
-      for (const step of this.#steps) await this.#measure(step);
+      for (const [index, step] of this.#steps.entries()) {
+        await this.#measure(step, this.#steps.slice(index + 1, index + 1 + STEPS_AHEAD));
+      }
     } catch (error) {
       if (!this.#isCancelled) failure = error;
     }
@@ -81,17 +86,18 @@ export class SweepJob {
     await Promise.race([Promise.all(earlier), this.#cancelled.promise]);
   }
 
-  async #measure({ problem, kernels, positions }: PendingStep): Promise<void> {
+  async #measure({ problem, kernels, positions }: PendingStep, upcoming: Step[]): Promise<void> {
     const current = problemLabel(problem);
     const waiting = `Waiting for another sweep to finish with ${this.#plan.deviceId}`;
-    await this.#supervisor.measure({ problem, kernels }, this.#plan.method, {
+    const observer: StepObserver = {
       onWaiting: () => this.#show('waiting', waiting),
       onWorking: () => this.#show('measuring', current),
       onResult: (result) => {
         this.#save(result, positions.get(result.kernel));
         this.#show('measuring', current);
       },
-    });
+    };
+    await this.#supervisor.measure({ problem, kernels }, this.#plan.method, observer, upcoming);
   }
 
   #save(result: Result, position: number | undefined): void {

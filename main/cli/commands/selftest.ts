@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../../core/errors.ts';
 import { SELF_TESTS, skipReason } from '../../selftest/index.ts';
 import { Rig, type SelfTest } from '../../selftest/rig.ts';
 import { DEVICE_FLAG, JSON_FLAG, examples, type JsonOption } from '../options.ts';
-import { printBlocks, printJson, tell } from '../terminal.ts';
+import { EXIT, print, printJson, tell } from '../terminal.ts';
 
 interface Verdict {
   name: string;
@@ -45,14 +45,14 @@ async function runSelfTests({
     for (const selfTest of chosen) {
       const { name, outcome, reason } = await attempt(selfTest, rig);
       verdicts.push({ name, outcome, reason });
-      if (!json) printBlocks([[`${outcome.padEnd(7)}  ${name}${reason ? `: ${reason}` : ''}`]]);
+      if (!json) print([`${outcome.padEnd(7)}  ${name}${reason ? `: ${reason}` : ''}`]);
     }
   } finally {
     await rig.close();
   }
   if (json) printJson(verdicts);
-  else printBlocks([[summary(verdicts)]]);
-  if (verdicts.some(({ outcome }) => outcome === 'failed')) process.exitCode = 1;
+  else print([summary(verdicts)]);
+  if (verdicts.some(({ outcome }) => outcome === 'failed')) process.exitCode = EXIT.failure;
 }
 
 export function addSelftest(program: Command): void {

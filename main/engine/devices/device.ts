@@ -14,6 +14,8 @@ export interface Target {
   processors: number;
   /** The most shared memory that one block can have. */
   sharedBytes: number;
+  /** Whether the CUDA headers that the WMMA C++ API needs are missing. */
+  lacksHeaders?: boolean;
 }
 
 /** The checker's steps. They take the structs of native/kernels/support/verdict.h, packed. */

@@ -1,7 +1,7 @@
 import type { PresentDevice } from '../../../core/machine.ts';
-import type { Address, Handle } from '../../../native/addon.ts';
+import type { Address } from '../../../native/addon.ts';
 import { addon } from '../addon.ts';
-import { architectureOf, compile, type CompileTarget } from '../compiler.ts';
+import { architectureOf, compile, type Program } from '../compiler.ts';
 import { CudaFunction } from './cuda-function.ts';
 import type { Device, Load, Target } from './device.ts';
 import { loadGpuChecker } from './gpu-checker.ts';
@@ -77,27 +77,35 @@ function readState(card: Address): ReturnType<Device['readState']> {
   };
 }
 
-function moduleLoader(target: CompileTarget): Device['load'] {
-  const modules = new Map<string, Promise<Handle<'module'>>>();
-  return async (program) => {
+/** Compiles each program once, in the background, for one card. It needs no context. */
+export type Builder = (program: Program) => Promise<Uint8Array>;
+
+function onceEach<T>(make: (program: Program) => T): (program: Program) => T {
+  const made = new Map<string, T>();
+  return (program) => {
     const key = JSON.stringify(program);
-    const loading =
-      modules.get(key) ?? compile(program, target).then((image) => addon.cuda.loadModule(image));
-    modules.set(key, loading);
-    const module = await loading;
-    return (name, sharedBytes = 0) =>
-      new CudaFunction(addon.cuda.findFunction(module, name, sharedBytes), sharedBytes);
+    const value = made.get(key) ?? make(program);
+    made.set(key, value);
+    return value;
   };
 }
 
+export function builderFor({ architecture }: Card, includeFolders: string[]): Builder {
+  return onceEach((program) => compile(program, { architecture, includeFolders }));
+}
+
+function moduleLoader(build: Builder): Device['load'] {
+  return onceEach(async (program) => {
+    const module = addon.cuda.loadModule(await build(program));
+    return (name: string, sharedBytes = 0) =>
+      new CudaFunction(addon.cuda.findFunction(module, name, sharedBytes), sharedBytes);
+  });
+}
+
 /** Makes the card's context. `scope` must last as long as the device is used. */
-export async function openGpu(
-  card: Card,
-  includeFolders: string[],
-  scope: DisposableStack,
-): Promise<Device> {
+export async function openGpu(card: Card, build: Builder, scope: DisposableStack): Promise<Device> {
   addon.cuda.useDevice(card.ordinal);
-  const load = moduleLoader({ architecture: card.architecture, includeFolders });
+  const load = moduleLoader(build);
   return {
     info: card.info,
     target: card.target,

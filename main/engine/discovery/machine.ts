@@ -110,7 +110,7 @@ export function discover(wanted: string | null): Discovery {
     computeCapability: card?.target.computeCapability ?? 0,
   };
   return {
-    card,
+    card: card && { ...card, target: { ...card.target, lacksHeaders: !headers.status.found } },
     includeFolders: headers.folders,
     machine: {
       devices,

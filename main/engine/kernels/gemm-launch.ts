@@ -35,6 +35,21 @@ export function gemmParameters(call: Call, { a, b, c }: Operands): ArrayBufferVi
   ];
 }
 
+/** An input as it lies in memory, column-major, before any transposition. */
+export interface StoredOperand {
+  rows: number;
+  columns: number;
+  leading: number;
+}
+
+export function storedOperands(call: Call): Record<'a' | 'b', StoredOperand> {
+  const { m, n, k, transA, transB } = call;
+  return {
+    a: { rows: transA ? k : m, columns: transA ? m : k, leading: call.lda },
+    b: { rows: transB ? n : k, columns: transB ? k : n, leading: call.ldb },
+  };
+}
+
 export interface TilePlan {
   file: string;
   defines?: Program['defines'];

@@ -49,6 +49,8 @@ export interface Kernel {
   library?: LibraryName;
   needsHeaders?: boolean;
   leastCapability?: number;
+  /** For instructions that later cards dropped. */
+  mostCapability?: number;
   wrongOnPurpose?: boolean;
   /** A rate that it surely reaches, which spares estimating the time of modest problems. */
   slowestGflops?: number;
@@ -61,6 +63,16 @@ export interface Kernel {
 /** Its message is the result's reason. */
 export class Unsupported extends Error {
   override name = 'Unsupported';
+}
+
+/** The kernel's variants; none if it declines the call. */
+export function variantsIfAny(kernel: Kernel, call: Call, target: Target): Variant[] {
+  try {
+    return kernel.variants(call, target);
+  } catch (error) {
+    if (error instanceof Unsupported) return [];
+    throw error;
+  }
 }
 
 export function requireCapability(target: Target, least: number, what: string): void {
@@ -86,6 +98,9 @@ function unavailability(kernel: Kernel, host: KernelHost): string | null {
   }
   const least = kernel.leastCapability ?? 0;
   if (host.computeCapability < least) return needsCapability(kernel.name, least);
+  if (host.computeCapability > (kernel.mostCapability ?? Infinity)) {
+    return `${kernel.name} uses instructions that cards of this compute capability no longer have.`;
+  }
   const needed = [
     kernel.library,
     // On a GPU even a library's results are checked by kernels that NVRTC compiles.

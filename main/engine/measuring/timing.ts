@@ -11,7 +11,7 @@ const BURST_MS = 10;
 const MOST_SAMPLES_PER_TURN = 8;
 const REST_MS = 40;
 /** Wakes a card from its idle clocks. The first wakes it from the deepest sleep. */
-const WAKE_MS = { first: 200, later: 20 };
+const WAKE_MS = { first: 200, later: 5 };
 export const SUSTAINED_LOAD_MS = 3000;
 const POINT_MS = 100;
 /** The start of a lasting load, during which power readings still lag behind it. */

@@ -1,8 +1,9 @@
 /** Makes a kernel ready for a problem: compiles its variants, and picks the fastest. */
 import type { KernelConfig } from '../../../core/result.ts';
 import { median } from '../../../core/statistics.ts';
-import type { Program } from '../compiler.ts';
+import { programKey, type Program } from '../compiler.ts';
 import { allocate, type Device } from '../devices/device.ts';
+import { cacheEntry, type CacheEntry } from '../disk-cache.ts';
 import { callOf, forProblem } from '../kernels/call.ts';
 import type { Enqueue, Kernel, Toolbox, Variant } from '../kernels/kernel.ts';
 import { timeOnceMs, type Workload } from '../workload.ts';
@@ -10,7 +11,7 @@ import type { Bench } from './bench.ts';
 import { callsFor, rest } from './pacing.ts';
 
 export const COMPILE_ALLOWANCE_S = 120;
-const TUNING_ROUNDS = 5;
+const TUNING_ROUNDS = 4;
 const TUNING_SAMPLE_MS = 1;
 const TUNING_REST_MS = 4;
 /** After each round, a variant this much slower than the best is dropped. */
@@ -69,15 +70,31 @@ export function raceMs(bound: Bound[], workload: Workload, beforeEach: () => voi
   return racers.map(({ samplesMs }) => median(samplesMs));
 }
 
+/**
+ * Where the choice among our own variants is kept. A library's are raced every time, since what it
+ * offers can change with no change in how the variants describe themselves.
+ */
+function choiceEntry(variants: Variant[], { device, problem }: Workload): CacheEntry | null {
+  if (variants.some(({ programs }) => !programs)) return null;
+  const builds = variants.map(({ config, programs = [] }) => [config, programs.map(programKey)]);
+  return cacheEntry('tuning', [device.info.name, device.target, problem, builds]);
+}
+
 async function fastestOf(
   variants: Variant[],
   workload: Workload,
   beforeEach: () => void,
 ): Promise<number> {
   if (variants.length === 1) return 0;
+  const entry = choiceEntry(variants, workload);
+  const remembered = entry?.read();
+  if (remembered) return Number(remembered.toString());
+
   using scope = new DisposableStack();
   const timesMs = raceMs(await bindVariants(variants, workload, scope), workload, beforeEach);
-  return timesMs.indexOf(Math.min(...timesMs));
+  const fastest = timesMs.indexOf(Math.min(...timesMs));
+  entry?.write(Buffer.from(String(fastest)));
+  return fastest;
 }
 
 /** Compiling, tuning and allocating all happen here, outside any timed region. */
