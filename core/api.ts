@@ -1,31 +1,46 @@
 /** The one contract between the lab service and whatever shows it: window, browser or terminal. */
 import { z } from 'zod';
 import type { Comparison } from './comparison.ts';
+import { runEditSchema, runFilterSchema, type RunLabels } from './history.ts';
 import type { Machine } from './machine.ts';
+import { repeatRequestSchema } from './plan-like.ts';
+import type { ProblemHistory } from './problem-history.ts';
+import { problemSchema } from './problem.ts';
 import type { RunReport, RunSummary } from './run.ts';
 import { sweepRequestSchema } from './sweep.ts';
 
 const none = z.strictObject({});
 /** A run's id, the start of its id, or its name. */
 const oneRun = z.strictObject({ runId: z.string() });
+/** Whole ids. */
+const someRuns = z.strictObject({ runIds: z.array(z.string()) });
 
 /** What each method takes. The service parses every call against this before it acts. */
 export const API_INPUTS = {
   machine: z.strictObject({ device: z.string().optional() }),
   presets: none,
   startSweep: sweepRequestSchema,
+  /** Measures the problems of any run on a device of this machine. */
+  repeatRun: repeatRequestSchema,
   resumeRun: oneRun,
   cancelRun: oneRun,
   awaitRun: oneRun,
   activeRuns: none,
-  listRuns: none,
+  listRuns: runFilterSchema,
+  runLabels: none,
+  editRun: runEditSchema.extend(oneRun.shape),
+  trashRuns: someRuns,
+  restoreRuns: someRuns,
   getRun: oneRun,
   deleteRun: oneRun,
   /** The first run is the baseline. */
   compareRuns: z.strictObject({
     runIds: z.array(z.string()),
     leastDifferencePercent: z.number().optional(),
+    kernelPairs: z.array(z.strictObject({ baseline: z.string(), other: z.string() })).optional(),
   }),
+  /** The run names the card. */
+  problemHistory: oneRun.extend({ problem: problemSchema }),
   exportRuns: z.strictObject({ runIds: z.array(z.string()), format: z.enum(['csv', 'json']) }),
 } as const;
 
@@ -60,6 +75,8 @@ export interface ApiOutputs {
   presets: PresetInfo[];
   /** Returns once the runs are saved, before they are measured. `cpu-vs-gpu` makes two. */
   startSweep: { runIds: string[] };
+  /** Returns once the new run is saved, before it is measured. */
+  repeatRun: { runIds: string[] };
   resumeRun: { runIds: string[] };
   /** Returns once the run has stopped. */
   cancelRun: null;
@@ -68,9 +85,16 @@ export interface ApiOutputs {
   activeRuns: Progress[];
   /** The user's runs, newest first, then the published ones. */
   listRuns: RunSummary[];
+  runLabels: RunLabels;
+  editRun: null;
+  /** Hides runs from all but `listRuns({ trashed: true })`, until they are restored or deleted. */
+  trashRuns: null;
+  restoreRuns: null;
   getRun: RunReport;
+  /** For good. A run in the trash is named by its whole id. */
   deleteRun: null;
   compareRuns: Comparison;
+  problemHistory: ProblemHistory;
   exportRuns: ExportedFile;
 }
 
@@ -80,7 +104,7 @@ export type LabApi = { [M in ApiMethod]: (input: ApiInput<M>) => Promise<ApiOutp
 
 /** An event only says what to fetch again, so that a view never keeps a second truth. */
 export type LabEvent =
-  | { type: 'runs' } // listRuns
+  | { type: 'runs' } // listRuns, runLabels, and any run that is shown
   | { type: 'run'; runId: string } // getRun
   | { type: 'broke-off'; runId: string } // awaitRun, whose error says why, such as a full disk
   | { type: 'progress' }; // activeRuns

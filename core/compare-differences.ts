@@ -8,11 +8,13 @@ interface Aspect {
   read: (run: Run) => string | number | boolean | null | undefined;
   /** Equal for two ways to write one value. */
   key?: (value: string) => string;
+  /** Whether a change is marked in a problem's history, as one of a library always is. */
+  affectsSpeed?: true;
 }
 
 const DEVICE: Aspect[] = [
   { what: 'card', read: (run) => run.environment.device.name, key: cardKey },
-  { what: 'driver', read: (run) => run.environment.driver },
+  { what: 'driver', read: (run) => run.environment.driver, affectsSpeed: true },
 ];
 
 const HOST_AND_METHOD: Aspect[] = [
@@ -21,8 +23,8 @@ const HOST_AND_METHOD: Aspect[] = [
   { what: 'OS', read: (run) => run.environment.os },
   { what: 'app version', read: (run) => run.environment.appVersion },
   { what: 'source', read: (run) => run.source },
-  { what: 'sustained', read: (run) => run.method?.sustained },
-  { what: 'threads', read: (run) => run.method?.threads },
+  { what: 'sustained', read: (run) => run.method?.sustained, affectsSpeed: true },
+  { what: 'threads', read: (run) => run.method?.threads, affectsSpeed: true },
   { what: 'seed', read: (run) => run.method?.seed },
   { what: 'inputs', read: (run) => run.method?.distribution },
   { what: 'interval aimed for (%)', read: (run) => run.method?.intervalPercent },
@@ -42,6 +44,15 @@ function asText(value: ReturnType<Aspect['read']>): string | null {
   if (value === null || value === undefined) return null;
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   return String(value);
+}
+
+/** What can change a card's speed from one run to the next, as far as the run states it. */
+export function changeableFacts(run: Run): [what: string, value: string][] {
+  const builtIn = [...DEVICE, ...HOST_AND_METHOD].filter(({ affectsSpeed }) => affectsSpeed);
+  return [...builtIn, ...libraryAspects([run])].flatMap(({ what, read }): [string, string][] => {
+    const value = asText(read(run));
+    return value === null ? [] : [[what, value]];
+  });
 }
 
 /** What only some of the runs know counts as a difference; what none knows does not. */

@@ -66,15 +66,22 @@ function groupByProblem(results: RatedResult[]): Map<string, Group> {
   return groups;
 }
 
+function caveatsOf(unknown: FieldSet): string[] {
+  const fields = OPTIONAL_FIELDS.filter((_, index) => includes(unknown, index));
+  return [...new Set(fields.map(([, name]) => `${name} unknown`))];
+}
+
+/** What must be assumed for two problems to be the same one; null if they are known to differ. */
+export function caveatsBetween(a: Problem, b: Problem): string[] | null {
+  const unknown = unknownFields(a) | unknownFields(b);
+  return problemKey(a, unknown) === problemKey(b, unknown) ? caveatsOf(unknown) : null;
+}
+
 function share(baseline: Group, other: Group): SharedProblem {
-  const unknown = baseline.unknown | other.unknown;
-  const names = OPTIONAL_FIELDS.filter((_, index) => includes(unknown, index)).map(
-    ([, name]) => name,
-  );
   const known = Object.entries(baseline.problem).filter(([, value]) => value !== null);
   return {
     problem: { ...other.problem, ...Object.fromEntries(known) },
-    caveats: [...new Set(names)].map((name) => `${name} unknown`),
+    caveats: caveatsOf(baseline.unknown | other.unknown),
     baseline: baseline.results,
     other: other.results,
   };

@@ -1,7 +1,15 @@
 /** Sets runs against a baseline, like with like, and says what changed. */
 import { differencesBetween } from './compare-differences.ts';
+import { checkPairsFit, kernelsIn, pairsBetween } from './compare-kernels.ts';
 import { sharedProblems, type SharedProblem } from './compare-problems.ts';
-import type { Breakage, Comparison, Pair, RunComparison, Verdict } from './comparison.ts';
+import type {
+  Breakage,
+  Comparison,
+  KernelPair,
+  Pair,
+  RunComparison,
+  Verdict,
+} from './comparison.ts';
 import { UserError } from './errors.ts';
 import { isTimed, type Timed } from './metrics.ts';
 import { isFailure } from './result.ts';
@@ -28,7 +36,7 @@ function ratioRange(baseline: Timed, other: Timed): { low: number; high: number 
  * `faster` and `slower` need medians further apart than the least difference, and intervals that
  * do not overlap. `same` needs medians within it, and intervals narrow enough to have shown it.
  */
-function verdictOf(baseline: Timed, other: Timed, leastDifferencePercent: number): Verdict {
+export function verdictOf(baseline: Timed, other: Timed, leastDifferencePercent: number): Verdict {
   const least = 1 + leastDifferencePercent / 100;
   const ratio = baseline.timeMs / other.timeMs;
   const range = ratioRange(baseline, other);
@@ -40,12 +48,16 @@ function verdictOf(baseline: Timed, other: Timed, leastDifferencePercent: number
   return range === null || range.high / range.low <= least ** 2 ? 'same' : 'unclear';
 }
 
-/** Matches the kernels that both runs launched. Repeats of one kernel are matched in order. */
-function matchByKernel({ baseline, other }: SharedProblem): Match[] {
+/**
+ * Matches launched results with those of the partner kernel, by default the same one. Repeats of
+ * one kernel are matched in order.
+ */
+function matchByKernel({ baseline, other }: SharedProblem, chosen?: KernelPair): Match[] {
   const launched = (result: RatedResult): boolean => isTimed(result) || isFailure(result);
   const waiting = Map.groupBy(other.filter(launched), ({ kernel }) => kernel);
   return baseline.filter(launched).flatMap((result): Match[] => {
-    const partner = waiting.get(result.kernel)?.shift();
+    if (chosen && result.kernel !== chosen.baseline) return [];
+    const partner = waiting.get(chosen?.other ?? result.kernel)?.shift();
     return partner ? [[result, partner]] : [];
   });
 }
@@ -56,7 +68,14 @@ function bestOf(results: RatedResult[]): RatedResult | undefined {
   return fastest ?? results.find(isFailure);
 }
 
-function matchResults(shared: SharedProblem): { matchedBy: Pair['matchedBy']; matches: Match[] } {
+function matchResults(
+  shared: SharedProblem,
+  kernelPairs: KernelPair[],
+): { matchedBy: Pair['matchedBy']; matches: Match[] } {
+  if (kernelPairs.length > 0) {
+    const chosen = kernelPairs.flatMap((pair) => matchByKernel(shared, pair));
+    return { matchedBy: 'choice', matches: chosen };
+  }
   const matches = matchByKernel(shared);
   if (matches.length > 0) return { matchedBy: 'kernel', matches };
   const baseline = bestOf(shared.baseline);
@@ -73,12 +92,13 @@ function compareOne(
   first: RunReport,
   second: RunReport,
   leastDifferencePercent: number,
+  kernelPairs: KernelPair[],
 ): RunComparison {
   const pairs: Pair[] = [];
   const broken: Breakage[] = [];
   for (const shared of sharedProblems(first.results, second.results)) {
     const { problem, caveats } = shared;
-    const { matchedBy, matches } = matchResults(shared);
+    const { matchedBy, matches } = matchResults(shared, kernelPairs);
     for (const [baseline, other] of matches) {
       if (!isTimed(baseline)) continue;
       if (isTimed(other)) {
@@ -92,10 +112,13 @@ function compareOne(
   }
   const unpaired = ({ results }: RunReport, side: 'baseline' | 'other'): RatedResult[] => {
     const paired = new Set(pairs.map((pair) => pair[side]));
-    return results.filter((result) => !paired.has(result));
+    const counts = ({ kernel }: RatedResult): boolean =>
+      kernelPairs.length === 0 || kernelPairs.some((pair) => pair[side] === kernel);
+    return results.filter((result) => counts(result) && !paired.has(result));
   };
   return {
     run: second.run,
+    kernelPairs,
     pairs,
     broken,
     geometricMean: geometricMean(pairs.map(({ ratio }) => ratio)),
@@ -109,19 +132,38 @@ function checkPercent(percent: number, what: string): void {
   throw new UserError(`The ${what} must be a percentage of 0 or more, not ${String(percent)}.`);
 }
 
-/** Compares each later run with the first. */
+/** A baseline's result is sent once for each other run, so its bulky parts stay behind. */
+export function withoutDetails(result: RatedResult): RatedResult {
+  return { ...result, sampling: null, check: null, sensors: null, sustained: null, config: null };
+}
+
+/** Compares each later run with the first. With `kernelPairs`, a lone run is compared with itself. */
 export function compareRuns(
   reports: RunReport[],
   leastDifferencePercent = DEFAULT_LEAST_DIFFERENCE_PERCENT,
+  kernelPairs: KernelPair[] = [],
 ): Comparison {
-  const [baseline, ...others] = reports;
-  if (baseline === undefined || others.length === 0) {
-    throw new UserError('A comparison needs at least two runs.');
+  const lean = reports.map(({ run, results }) => ({ run, results: results.map(withoutDetails) }));
+  const [baseline, ...later] = lean;
+  if (baseline === undefined || (later.length === 0 && kernelPairs.length === 0)) {
+    throw new UserError(
+      'A comparison needs at least two runs, or one run and a pair of its kernels.',
+    );
   }
+  const others = later.length > 0 ? later : [baseline];
   checkPercent(leastDifferencePercent, 'least difference');
+  checkPairsFit(baseline, others, kernelPairs);
   return {
     baseline: baseline.run,
-    others: others.map((other) => compareOne(baseline, other, leastDifferencePercent)),
+    others: others.map((other) =>
+      compareOne(
+        baseline,
+        other,
+        leastDifferencePercent,
+        pairsBetween(baseline, other, kernelPairs),
+      ),
+    ),
+    kernels: { baseline: kernelsIn(baseline), other: [...new Set(others.flatMap(kernelsIn))] },
     differences: differencesBetween(reports.map(({ run }) => run)),
     leastDifferencePercent,
   };

@@ -3,14 +3,23 @@ import type { RatedResult, Run } from './run.ts';
 
 export type Verdict = 'faster' | 'slower' | 'same' | 'unclear';
 
+/** A kernel of the baseline, and the kernel of another run (or the same one) to set against it. */
+export interface KernelPair {
+  baseline: string;
+  other: string;
+}
+
 /** A result of one run beside its partner in the baseline run. Both are `ok`. */
 export interface Pair {
   /** The problem, with what either run knows of it. */
   problem: Problem;
   baseline: RatedResult;
   other: RatedResult;
-  /** `kernel`: both runs have this kernel. `fastest`: they share none, so each one's best stands. */
-  matchedBy: 'kernel' | 'fastest';
+  /**
+   * `kernel`: both runs have this kernel. `fastest`: they share none, so each one's best stands.
+   * `choice`: the two kernels were paired on purpose.
+   */
+  matchedBy: 'kernel' | 'fastest' | 'choice';
   /** The baseline's time over the other's: above 1, the other run is faster. */
   ratio: number;
   verdict: Verdict;
@@ -24,6 +33,8 @@ export type Breakage = Pick<Pair, 'problem' | 'baseline' | 'other'>;
 /** One run against the baseline. */
 export interface RunComparison {
   run: Run;
+  /** The pairs of kernels that were asked for and fit this run. If any do, no other kernel counts. */
+  kernelPairs: KernelPair[];
   pairs: Pair[];
   broken: Breakage[];
   /** Of the pairs' ratios; null when there are none. */
@@ -41,9 +52,12 @@ export interface Difference {
   values: (string | null)[];
 }
 
+/** Its results carry no samples, check, sensors or configuration: `getRun` has those. */
 export interface Comparison {
   baseline: Run;
   others: RunComparison[];
+  /** The kernels that could be paired: the baseline's, and those of the other runs. */
+  kernels: Record<keyof KernelPair, string[]>;
   differences: Difference[];
   /** Times closer than this are `same`. */
   leastDifferencePercent: number;

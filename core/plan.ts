@@ -108,10 +108,7 @@ function stepsOf(grids: Grid[], request: SweepRequest, choose: (grid: Grid) => s
     (sum, { sizes, variants, kernels }) => sum + sizes.count * variants.length * kernels.length,
     0,
   );
-  if (count > MAX_RESULTS) {
-    const [asked, most] = [count, MAX_RESULTS].map((number) => number.toLocaleString('en-US'));
-    throw new UserError(`This sweep would have ${asked} results, and the most is ${most}.`);
-  }
+  checkResultCount(count);
 
   const stepsByProblem = new Map<string, Step>();
   for (const { sizes, variants, kernels } of parts) {
@@ -125,7 +122,16 @@ function stepsOf(grids: Grid[], request: SweepRequest, choose: (grid: Grid) => s
   return [...stepsByProblem.values()];
 }
 
-function checkSuitsDevice({ threads, transfers }: SweepRequest, device: PresentDevice): void {
+export function checkResultCount(count: number): void {
+  if (count <= MAX_RESULTS) return;
+  const [asked, most] = [count, MAX_RESULTS].map((number) => number.toLocaleString('en-US'));
+  throw new UserError(`This sweep would have ${asked} results, and the most is ${most}.`);
+}
+
+export function checkSuitsDevice(
+  { threads, transfers }: SweepRequest,
+  device: PresentDevice,
+): void {
   if (device.kind === 'cuda' && threads !== undefined) {
     throw new UserError(`A thread count is for the CPU, and this sweep is on ${device.id}.`);
   }
@@ -134,7 +140,7 @@ function checkSuitsDevice({ threads, transfers }: SweepRequest, device: PresentD
   }
 }
 
-function methodOf(request: SweepRequest, device: PresentDevice): Method {
+export function methodOf(request: SweepRequest, device: PresentDevice): Method {
   const threads = request.threads ?? Math.min(device.processors ?? 1, 1024);
   return {
     ...DEFAULT_METHOD,
@@ -156,7 +162,11 @@ function nameOf(request: SweepRequest, preset: Preset | undefined, grids: Grid[]
     const described = preset?.name ?? grids.map(({ op, sizes }) => `${op} ${sizes}`).join();
     return described.length > 40 ? `${described.slice(0, 39)}…` : described;
   }
-  const name = request.name.trim();
+  return checkedName(request.name);
+}
+
+export function checkedName(given: string): string {
+  const name = given.trim();
   if (name === '' || name.length > MAX_NAME_LENGTH) {
     throw new UserError(`A run's name must have from 1 to ${MAX_NAME_LENGTH} characters.`);
   }

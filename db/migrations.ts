@@ -8,7 +8,8 @@ export const APPLICATION_ID = 0x47454d4d;
 export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE runs (
-    id TEXT PRIMARY KEY,
+    serial INTEGER PRIMARY KEY, -- unlike a bare rowid, it survives VACUUM
+    id TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
     source TEXT NOT NULL,
     state TEXT NOT NULL,
@@ -22,6 +23,8 @@ export const MIGRATIONS: readonly string[] = [
     credit TEXT,
     notes TEXT NOT NULL,
     tags TEXT NOT NULL, -- JSON
+    search_text TEXT NOT NULL, -- all that a search looks through, in lower case
+    trashed INTEGER NOT NULL DEFAULT 0, -- 1: deleted in the window, and can be restored
     planned_results INTEGER NOT NULL,
     ok_count INTEGER NOT NULL DEFAULT 0,
     wrong_count INTEGER NOT NULL DEFAULT 0,
@@ -30,16 +33,32 @@ export const MIGRATIONS: readonly string[] = [
     skipped_count INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX runs_by_name ON runs (name);
-  CREATE INDEX runs_by_date ON runs (created_at);
+  CREATE INDEX runs_by_date ON runs (trashed, created_at);
+  CREATE INDEX runs_by_device ON runs (trashed, device_name, created_at);
+  CREATE INDEX runs_by_tags ON runs (trashed, tags);
+  CREATE INDEX runs_by_group ON runs (trashed, group_id, created_at);
+
+  CREATE VIRTUAL TABLE run_search USING fts5 (
+    search_text, content = '', contentless_delete = 1, tokenize = 'trigram case_sensitive 1'
+  );
+  CREATE TRIGGER index_run AFTER INSERT ON runs BEGIN
+    INSERT INTO run_search (rowid, search_text) VALUES (new.serial, new.search_text);
+  END;
+  CREATE TRIGGER reindex_run AFTER UPDATE OF search_text ON runs BEGIN
+    UPDATE run_search SET search_text = new.search_text WHERE rowid = new.serial;
+  END;
+  CREATE TRIGGER unindex_run AFTER DELETE ON runs BEGIN
+    DELETE FROM run_search WHERE rowid = old.serial;
+  END;
 
   -- Apart from runs, because a plan can be megabytes that a listing would have to step over.
   CREATE TABLE plans (
-    run_id TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
     plan TEXT NOT NULL -- JSON
   ) STRICT;
 
   CREATE TABLE results (
-    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
     position INTEGER NOT NULL,
     op TEXT NOT NULL,
     precision TEXT NOT NULL,
@@ -68,7 +87,7 @@ export const MIGRATIONS: readonly string[] = [
     details TEXT NOT NULL, -- JSON: sampling, check, sensors, sustained, config
     PRIMARY KEY (run_id, position)
   ) STRICT;
-  CREATE INDEX results_by_problem ON results (m, n, k, op, precision);
+  CREATE INDEX results_by_problem ON results (m, n, k, op, precision, run_id);
 
   CREATE TRIGGER count_result AFTER INSERT ON results BEGIN
     UPDATE runs SET

@@ -1,14 +1,17 @@
 /** Saved runs and their results. Any number of processes may have one database open at once. */
 import type Database from 'better-sqlite3';
 import { UserError } from '../core/errors.ts';
+import { editedRun, type RunEdit, type RunFilter, type RunLabels } from '../core/history.ts';
 import type { Result } from '../core/result.ts';
-import type { Run, RunState, RunSummary } from '../core/run.ts';
+import type { Run, RunState, RunSummary, RunWithResults } from '../core/run.ts';
 import type { Plan } from '../core/sweep.ts';
 import { Claims } from './claims.ts';
 import { openDatabase } from './database.ts';
 import { explainingFailures } from './failures.ts';
+import { HAS_PROBLEM, SELECT_RUN_RESULTS_OF_PROBLEM, type ProblemCore } from './problem-results.ts';
 import { publishedRun, publishedSummaries } from './published.ts';
 import * as rows from './rows.ts';
+import { findLabels, findRuns, type Prepare } from './run-search.ts';
 
 const AMBIGUOUS_RUNS_NAMED = 5;
 
@@ -34,6 +37,7 @@ export class Store {
   readonly #ownClaims = new Map<string, string>();
   /** Claims last seen alive. A process that dies changes a run's state without writing. */
   readonly #watchedClaims = new Set<string | null>();
+  readonly #prepare: Prepare = (text) => this.#sql(text);
   #dataVersion: unknown;
 
   constructor(file: string) {
@@ -46,8 +50,10 @@ export class Store {
   /** Saves a run with no results yet. A `running` one is claimed for this process. */
   createRun(run: Run, plan: Plan | null): void {
     const insert = (claim: string | null): void => {
-      if (publishedRun(run.id) ?? this.#findRow(run.id)) {
-        throw new UserError(`A run with the id "${run.id}" exists already.`);
+      const taken = this.#findRow(run.id);
+      if (taken ?? publishedRun(run.id)) {
+        const where = taken?.trashed ? ", in History's trash" : '';
+        throw new UserError(`A run with the id "${run.id}" exists already${where}.`);
       }
       this.#sql(rows.INSERT_RUN).run(rows.runToRow(run, claim));
       if (plan) this.#sql('INSERT INTO plans VALUES (?, ?)').run(run.id, JSON.stringify(plan));
@@ -101,11 +107,12 @@ export class Store {
   claimRun(runId: string): void {
     this.#writeWithClaim(runId, (claim) => {
       this.#requireIdle(runId);
+      if (this.#changeableRow(runId).trashed) throw unknownRun(runId);
       this.#sql("UPDATE runs SET state = 'running', claim = ? WHERE id = ?").run(claim, runId);
     });
   }
 
-  /** Finds a run by its id, else by its exact name, else by the start of its id. */
+  /** Finds a run by its id, else by its exact name, else by the start of its id. Not in the trash. */
   resolveRun(reference: string): Run {
     if (reference === '') throw unknownRun(reference);
     const lookups: [condition: string, test: (run: Run) => boolean][] = [
@@ -118,9 +125,9 @@ export class Store {
     ];
     return this.#guard(() => {
       for (const [condition, test] of lookups) {
-        const saved = this.#sql<rows.RunRow>(`${rows.SELECT_RUNS} WHERE ${condition}`).all({
-          reference,
-        });
+        const saved = this.#sql<rows.RunRow>(`${rows.SELECT_RUNS} WHERE ${condition}`)
+          .all({ reference })
+          .filter(({ trashed }) => !trashed);
         const published = publishedSummaries()
           .filter(test)
           .flatMap(({ id }) => publishedRun(id)?.run ?? []);
@@ -141,21 +148,54 @@ export class Store {
     );
   }
 
-  /** The user's runs, newest first, then the published ones. It reads no results. */
-  listRuns(): RunSummary[] {
-    const query = `${rows.SELECT_RUNS} ORDER BY created_at DESC, rowid DESC`;
+  /** Each saved run that is `wanted` and has this shape and precision, with only those results. */
+  resultsOfProblem(problem: ProblemCore, wanted: (run: Run) => boolean): RunWithResults[] {
     return this.#guard(() => {
-      const saved = this.#sql<rows.RunRow>(query)
-        .all()
-        .map((row) => this.#settled(row));
-      const summaries = saved.map((row) => ({
-        ...rows.rowToRun(row),
-        counts: rows.rowToCounts(row),
-      }));
-      return [...summaries, ...publishedSummaries()];
+      const ofRun = this.#sql<rows.ResultRow>(SELECT_RUN_RESULTS_OF_PROBLEM);
+      return this.#sql<rows.RunRow>(`${rows.SELECT_RUNS} WHERE ${HAS_PROBLEM}`)
+        .all(problem)
+        .map((row) => rows.rowToRun(this.#settled(row)))
+        .filter(wanted)
+        .map((run) => ({
+          run,
+          results: ofRun.all({ ...problem, runId: run.id }).map(rows.rowToResult),
+        }));
     });
   }
 
+  /** The user's runs, newest first, then the published ones. It reads no results. */
+  listRuns(filter: RunFilter = {}): RunSummary[] {
+    return this.#guard(() => {
+      const { saved, published } = findRuns(this.#prepare, filter);
+      const summaries = saved
+        .map((row) => this.#settled(row))
+        .map((row) => ({ ...rows.rowToRun(row), counts: rows.rowToCounts(row) }));
+      return [...summaries, ...published];
+    });
+  }
+
+  listLabels(): RunLabels {
+    return this.#guard(() => findLabels(this.#prepare));
+  }
+
+  editRun(runId: string, edit: RunEdit): void {
+    this.#write(() => {
+      const run = editedRun(rows.rowToRun(this.#changeableRow(runId)), edit);
+      this.#sql(rows.EDIT_RUN).run(rows.runToRow(run, null));
+    });
+  }
+
+  /** Moves all of the runs into the trash or out of it, or else none. They lose nothing there. */
+  setTrashed(runIds: string[], trashed: boolean): void {
+    this.#write(() => {
+      for (const runId of runIds) {
+        this.#requireIdle(runId);
+        this.#sql('UPDATE runs SET trashed = ? WHERE id = ?').run(Number(trashed), runId);
+      }
+    });
+  }
+
+  /** For good, whether or not it is in the trash. */
   deleteRun(runId: string): void {
     this.#write(() => {
       this.#requireIdle(runId);

@@ -16,12 +16,18 @@ export interface ReportOptions extends JsonOption {
   csv?: string;
 }
 
+export interface Started {
+  runIds: string[];
+  /** The id of an earlier run to compare these with. */
+  baselineId?: string;
+}
+
 export const CSV_FLAG = ['--csv <file>', 'also write the results to a CSV file'] as const;
 
 export async function followSweep(
   command: Command,
   options: ReportOptions,
-  start: (lab: Lab) => Promise<{ runIds: string[] }>,
+  start: (lab: Lab) => Promise<Started>,
 ): Promise<void> {
   if (options.csv !== undefined) checkWritable(options.csv, databaseFile(command));
   const stop = stopRequested();
@@ -40,7 +46,7 @@ export async function followSweep(
     hideProgress();
 
     try {
-      const reports = await report(lab, runIds, options);
+      const reports = await report(lab, started, options);
       const anyFailure = reports.some(({ results }) => results.some(isFailure));
       if (wasStopped) process.exitCode = ending;
       else if (anyFailure) process.exitCode = EXIT.failure;
@@ -51,10 +57,12 @@ export async function followSweep(
   });
 }
 
-async function report(lab: Lab, runIds: string[], options: ReportOptions): Promise<RunReport[]> {
+async function report(lab: Lab, started: Started, options: ReportOptions): Promise<RunReport[]> {
+  const { runIds, baselineId } = started;
+  const compared = baselineId === undefined ? runIds : [baselineId, ...runIds];
   const runs = await Promise.all(runIds.map((runId) => lab.api.getRun({ runId })));
-  const comparable = runs.length > 1 && runs.every(({ run }) => run.state === 'done');
-  const comparison = comparable ? await lab.api.compareRuns({ runIds }) : null;
+  const comparable = compared.length > 1 && runs.every(({ run }) => run.state === 'done');
+  const comparison = comparable ? await lab.api.compareRuns({ runIds: compared }) : null;
   if (options.json) {
     printJson({ runs, comparison });
   } else {

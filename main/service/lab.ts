@@ -12,6 +12,7 @@ import { compareRuns } from '../../core/compare.ts';
 import { UserError, messageOf } from '../../core/errors.ts';
 import { PRESETS } from '../../core/presets.ts';
 import { exportRuns } from '../export/index.ts';
+import { historyOf } from './comparing.ts';
 import { localEngine, type EngineCommand } from './engine-client.ts';
 import { EventHub } from './events.ts';
 import { History } from './history.ts';
@@ -62,6 +63,7 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
       PRESETS.map(({ name, title, question }) => ({ name, title, question })),
     ),
     startSweep: async (request) => ({ runIds: await sweeps.start(request) }),
+    repeatRun: async (request) => ({ runIds: await sweeps.repeat(request) }),
     resumeRun: async ({ runId }) => ({ runIds: await sweeps.resume(runId) }),
     async cancelRun({ runId }) {
       const id = idOf(runId);
@@ -76,19 +78,27 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
       return null;
     },
     activeRuns: promised(() => queue.progress()),
-    listRuns: promised(() => history.store.listRuns()),
+    listRuns: promised((filter) => history.store.listRuns(filter)),
+    runLabels: promised(() => history.store.listLabels()),
+    editRun: promised(({ runId, ...edit }) => history.edit(runId, edit)),
+    async trashRuns({ runIds }) {
+      await Promise.all(runIds.map((runId) => queue.cancel(runId)));
+      return history.setTrashed(runIds, true);
+    },
+    restoreRuns: promised(({ runIds }) => history.setTrashed(runIds, false)),
     getRun: promised(({ runId }) => history.report(runId)),
     async deleteRun({ runId }) {
-      const id = idOf(runId);
+      const id = history.isTrashed(runId) ? runId : idOf(runId);
       await queue.cancel(id);
       history.store.deleteRun(id);
       emit({ type: 'runs' });
       return null;
     },
-    compareRuns: promised(({ runIds, leastDifferencePercent }) => {
+    compareRuns: promised(({ runIds, leastDifferencePercent, kernelPairs }) => {
       const reports = runIds.map((runId) => history.report(runId));
-      return compareRuns(reports, leastDifferencePercent);
+      return compareRuns(reports, leastDifferencePercent, kernelPairs);
     }),
+    problemHistory: promised(({ runId, problem }) => historyOf(history.store, runId, problem)),
     exportRuns: promised(({ runIds, format }) => {
       const runs = [...new Set(runIds.map(idOf))].map((runId) => history.load(runId));
       return exportRuns(runs, format);

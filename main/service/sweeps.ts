@@ -2,9 +2,11 @@
 import type { LabEvent } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Environment, Machine } from '../../core/machine.ts';
+import { planRepeat, type RepeatRequest } from '../../core/plan-like.ts';
 import { countResults, planRun, sweepDevices, type PlannedRun } from '../../core/plan.ts';
 import type { Run } from '../../core/run.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
+import { originalOf } from './comparing.ts';
 import type { EngineCommand } from './engine-client.ts';
 import type { History } from './history.ts';
 import { newId } from './ids.ts';
@@ -54,6 +56,21 @@ export class Sweeps {
     });
   }
 
+  /** Measures another run's problems, as a new run. */
+  repeat(request: RepeatRequest): Promise<string[]> {
+    return this.#enqueue(async (hire) => {
+      const original = originalOf(this.#history.store, request.runId);
+      const supervisor = hire(request.device ?? null);
+      const machine = await supervisor.open();
+      // Refuses a device that this machine lacks.
+      sweepDevices({ device: request.device }, machine);
+      const planned = planRepeat(original, request, machine);
+      const run = newRun(planned, machine, null);
+      this.#history.store.createRun(run, planned.plan);
+      return [{ run, plan: planned.plan, supervisor }];
+    });
+  }
+
   /** Completes a run, and those linked to it. */
   resume(reference: string): Promise<string[]> {
     return this.#enqueue(async (hire) => {
@@ -79,10 +96,9 @@ export class Sweeps {
   }
 
   #unfinishedRuns(asked: Run): Run[] {
-    const all = asked.groupId === null ? [asked] : this.#history.store.listRuns().toReversed();
-    const unfinished = all
-      .filter(({ groupId }) => groupId === asked.groupId)
-      .filter(({ state }) => state === 'cancelled' || state === 'interrupted');
+    const { groupId } = asked;
+    const all = groupId === null ? [asked] : this.#history.store.listRuns({ groupId }).toReversed();
+    const unfinished = all.filter(({ state }) => state === 'cancelled' || state === 'interrupted');
     if (unfinished.length > 0) return unfinished;
     const why = asked.state === 'running' ? 'is still running' : 'is already complete';
     throw new UserError(`Run ${asked.id} ${why}, so there is nothing to resume.`);

@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
+import { parseKernelPair } from '../../../core/compare-kernels.ts';
 import { DEFAULT_LEAST_DIFFERENCE_PERCENT, breakages, regressions } from '../../../core/compare.ts';
-import type { Comparison } from '../../../core/comparison.ts';
+import type { Comparison, KernelPair } from '../../../core/comparison.ts';
 import { UserError } from '../../../core/errors.ts';
 import { formatRatio, problemLabel } from '../../../core/format.ts';
 import { JSON_FLAG, examples, parsePercent, withLab, type JsonOption } from '../options.ts';
@@ -9,6 +10,7 @@ import { comparisonBlocks } from '../views/comparison.ts';
 
 interface CompareOptions extends JsonOption {
   leastDifference: number;
+  pair?: KernelPair[];
   failOnRegression?: number;
 }
 
@@ -24,6 +26,11 @@ export function addCompare(program: Command): void {
       DEFAULT_LEAST_DIFFERENCE_PERCENT,
     )
     .option(
+      '--pair <kernel=kernel>',
+      'set a kernel of the baseline against another, also within one run; may be repeated',
+      addPair,
+    )
+    .option(
       '--fail-on-regression <percent>',
       'exit with 1 if a result takes this much longer, or has become wrong or failed',
       parsePercent,
@@ -31,17 +38,32 @@ export function addCompare(program: Command): void {
     .option(...JSON_FLAG)
     .addHelpText(
       'after',
-      examples('compare 3fa9c2 b71d04', 'compare before after --fail-on-regression 5'),
+      examples(
+        'compare 3fa9c2 b71d04',
+        'compare before after --fail-on-regression 5',
+        'compare on-cpu on-gpu --pair openblas=cublas',
+        'compare 3fa9c2 --pair cublas=lab',
+      ),
     )
     .action((runIds: string[], options: CompareOptions, command: Command) =>
       withLab(command, async ({ api }) => {
         const leastDifferencePercent = options.leastDifference;
-        const comparison = await api.compareRuns({ runIds, leastDifferencePercent });
+        const comparison = await api.compareRuns({
+          runIds,
+          leastDifferencePercent,
+          kernelPairs: options.pair,
+        });
         if (options.json) printJson(comparison);
         else printBlocks(comparisonBlocks(comparison));
         if (options.failOnRegression !== undefined) gate(comparison, options.failOnRegression);
       }),
     );
+}
+
+function addPair(text: string, earlier: KernelPair[] = []): KernelPair[] {
+  const pair = parseKernelPair(text);
+  if (!pair) throw new InvalidArgumentError('It must name two kernels, as in openblas=cublas.');
+  return [...earlier, pair];
 }
 
 function gate(comparison: Comparison, percent: number): void {

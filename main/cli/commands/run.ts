@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
+import type { LabApi } from '../../../core/api.ts';
+import { UserError } from '../../../core/errors.ts';
+import { repeatRequestSchema } from '../../../core/plan-like.ts';
 import { PRESETS } from '../../../core/presets.ts';
 import { LAYOUTS, OPS, PRECISIONS } from '../../../core/problem.ts';
 import { DEFAULT_METHOD, type SweepRequest } from '../../../core/sweep.ts';
-import { CSV_FLAG, followSweep, type ReportOptions } from '../follow.ts';
+import { CSV_FLAG, followSweep, type ReportOptions, type Started } from '../follow.ts';
 import { DEVICE_FLAG, JSON_FLAG, examples, parseList, parseNumber } from '../options.ts';
 import { facts } from '../table.ts';
 
 /** Most flags have their request field's name. These are the others. */
 interface RunOptions extends ReportOptions, SweepRequest {
+  like?: string;
   precision?: string[];
   layout?: string[];
   withTransfers?: true;
@@ -20,6 +24,7 @@ const EXAMPLES = examples(
   'run --sizes 512:4096:512 --precision fp32,fp16 --csv sweep.csv',
   'run --sizes 256x128x64 --layout NN,NT,TN,TT --kernels cublas,shared-tile',
   'run --op gemv --sizes 600000x512 --cache cold',
+  'run --like t4-odd-sizes',
 );
 
 export function addRun(program: Command): void {
@@ -27,6 +32,7 @@ export function addRun(program: Command): void {
     .command('run')
     .description('check and time a sweep, and save it as a run')
     .argument('[preset]', 'a built-in sweep, whose fields the flags override')
+    .option('--like <run>', "repeat any run's problems here, and compare with it")
     .option(...DEVICE_FLAG)
     .option('--name <text>', "the run's name")
     .option(...CSV_FLAG)
@@ -38,8 +44,26 @@ export function addRun(program: Command): void {
     .addHelpText('after', presetHelp)
     .addHelpText('after', EXAMPLES)
     .action((preset: string | undefined, options: RunOptions) =>
-      followSweep(run, options, ({ api }) => api.startSweep(requestOf(preset, options))),
+      followSweep(run, options, ({ api }) => start(api, preset, options)),
     );
+}
+
+async function start(
+  api: LabApi,
+  preset: string | undefined,
+  options: RunOptions,
+): Promise<Started> {
+  const { like, ...flags } = options;
+  const request = requestOf(preset, flags);
+  if (like === undefined) return api.startSweep(request);
+  const given = Object.entries<unknown>(request).filter(([, value]) => value !== undefined);
+  if (given.some(([field]) => !Object.hasOwn(repeatRequestSchema.shape, field))) {
+    throw new UserError(
+      '--like takes its problems from that run, so it goes with no preset, and with no flag under "Problems" but --kernels.',
+    );
+  }
+  const baselineId = (await api.getRun({ runId: like })).run.id;
+  return { ...(await api.repeatRun({ ...request, runId: baselineId })), baselineId };
 }
 
 function addProblemFlags(run: Command): void {

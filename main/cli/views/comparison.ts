@@ -37,7 +37,8 @@ function pairTable(pairs: Pair[]): string[] {
 }
 
 function kernelsOf({ matchedBy, baseline, other }: Pair): string {
-  return matchedBy === 'kernel' ? other.kernel : `fastest: ${baseline.kernel} → ${other.kernel}`;
+  if (matchedBy === 'kernel') return other.kernel;
+  return `${matchedBy === 'choice' ? 'paired' : 'fastest'}: ${baseline.kernel} → ${other.kernel}`;
 }
 
 function noteOf({ caveats, baseline, other }: Pair, saidElsewhere: string[]): string {

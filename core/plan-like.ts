@@ -1,0 +1,143 @@
+/** Plans a repeat of any run, whoever made it, on the device at hand. */
+import { z } from 'zod';
+import { UserError } from './errors.ts';
+import type { Machine } from './machine.ts';
+import { gridKernels, kernelOnDevice, namedKernels } from './plan-kernels.ts';
+import { problemOf, variantsOf } from './plan-problems.ts';
+import {
+  checkResultCount,
+  checkSuitsDevice,
+  checkedName,
+  countResults,
+  methodOf,
+  type PlannedRun,
+} from './plan.ts';
+import { defaultGrid } from './presets.ts';
+import type { ExactProblem, Problem } from './problem.ts';
+import type { Run } from './run.ts';
+import { sweepRequestSchema, type Method, type Step } from './sweep.ts';
+
+const ORIGINAL_NAME_LENGTH = 150;
+
+/** The run to repeat, and what to change. Its problems cannot be changed. */
+export const repeatRequestSchema = sweepRequestSchema
+  .pick({
+    device: true,
+    name: true,
+    kernels: true,
+    sustained: true,
+    seed: true,
+    threads: true,
+    budgetS: true,
+    timeLimitS: true,
+  })
+  .extend({ runId: z.string() });
+export type RepeatRequest = z.infer<typeof repeatRequestSchema>;
+
+/** A run, and each problem and kernel that it measured or was going to. */
+export interface Original {
+  run: Run;
+  work: { problem: Problem; kernel: string }[];
+}
+
+export function planRepeat(
+  original: Original,
+  request: RepeatRequest,
+  machine: Machine,
+): PlannedRun {
+  const { run, work } = original;
+  const device = machine.selected;
+  if (work.length === 0) throw new UserError(`Run ${run.id} has no problems to repeat.`);
+  checkSuitsDevice(request, device);
+
+  const named = request.kernels && namedKernels(request.kernels, machine);
+  const steps = new Map<string, Step>();
+  const standIns = new Set<string>();
+  for (const { problem: given, kernel } of work) {
+    const problem = completed(given, machine);
+    const key = Object.values(problem).join();
+    const kernels = named ?? [kernelHere(kernel, problem, machine)];
+    if (!named && kernels[0] !== kernel) standIns.add(`${kernels.join()} for ${kernel}`);
+    const earlier = steps.get(key)?.kernels ?? [];
+    steps.set(key, { problem, kernels: [...new Set([...earlier, ...kernels])] });
+  }
+  checkResultCount(countResults([...steps.values()]));
+
+  return {
+    name: checkedName(request.name ?? `${run.name.slice(0, ORIGINAL_NAME_LENGTH)} (repeat)`),
+    preset: run.preset,
+    notes: notesOn(original, [...standIns], machine),
+    plan: {
+      deviceId: device.id,
+      method: methodLike(run.method, request, machine),
+      steps: [...steps.values()],
+    },
+  };
+}
+
+/** What is unknown takes the default that a sweep would give it, and passes the same checks. */
+function completed(problem: Problem, { selected }: Machine): ExactProblem {
+  const { op, precision, m, n, k, layout } = problem;
+  const [variant] = variantsOf(defaultGrid(op), {
+    precisions: [precision],
+    layouts: layout === null ? undefined : [layout],
+    outputType: problem.outputType ?? undefined,
+    order: problem.order ?? undefined,
+    alpha: problem.alpha ?? undefined,
+    beta: problem.beta ?? undefined,
+    cache: problem.cache ?? undefined,
+    transfers: problem.transfers === true && selected.kind === 'cuda',
+  });
+  if (variant === undefined) throw new Error('One precision in one layout gave no variant.');
+  const leading = {
+    lda: problem.lda ?? undefined,
+    ldb: problem.ldb ?? undefined,
+    ldc: problem.ldc ?? undefined,
+  };
+  return problemOf(variant, { m, n, k }, leading);
+}
+
+/** The kernel itself if this device has it, and otherwise the device's library. */
+function kernelHere(name: string, { op, precision }: ExactProblem, machine: Machine): string {
+  const own = kernelOnDevice(name, machine);
+  if (own?.unavailable === null && own.ops.includes(op)) return name;
+  const defaults = gridKernels(defaultGrid(op), machine);
+  const able = defaults.find((kernel) =>
+    kernelOnDevice(kernel, machine)?.precisions.includes(precision),
+  );
+  // One that lacks the precision comes back `unsupported`, with the reason.
+  return able ?? defaults[0] ?? name;
+}
+
+/** The original's method, with no more threads than this CPU has. */
+function methodLike(
+  original: Method | null,
+  request: RepeatRequest,
+  { selected }: Machine,
+): Method {
+  const threads = original?.threads ?? null;
+  return methodOf(
+    {
+      sustained: request.sustained ?? original?.sustained,
+      seed: request.seed ?? original?.seed,
+      threads:
+        request.threads ??
+        (threads === null ? undefined : Math.min(threads, selected.processors ?? 1)),
+      budgetS: request.budgetS ?? original?.budgetS,
+      timeLimitS: request.timeLimitS ?? original?.timeLimitS,
+    },
+    selected,
+  );
+}
+
+function notesOn({ run, work }: Original, standIns: string[], { selected }: Machine): string {
+  const notes = [`The problems of "${run.name}" (${run.id}).`];
+  if (work.some(({ problem }) => Object.values(problem).includes(null))) {
+    notes.push('What that run does not state, such as a layout, has its default here.');
+  }
+  if (standIns.length > 0) notes.push(`Standing in on this device: ${standIns.join(', ')}.`);
+  if (selected.kind === 'cpu' && work.some(({ problem }) => problem.transfers === true)) {
+    notes.push('A CPU has no transfers, so problems that had them are different problems here.');
+  }
+  return notes.join(' ');
+}

@@ -1,0 +1,14 @@
+/** Finds one problem's results in every run, without reading any other result. */
+import type { Problem } from '../core/problem.ts';
+import { SELECT_RESULTS } from './rows.ts';
+
+/** The fields that every run knows, which are those of the index `results_by_problem`. */
+export type ProblemCore = Pick<Problem, 'm' | 'n' | 'k' | 'op' | 'precision'>;
+
+const OF_PROBLEM = 'm = @m AND n = @n AND k = @k AND op = @op AND precision = @precision';
+
+/** A condition on `runs`. */
+export const HAS_PROBLEM = `id IN (SELECT run_id FROM results WHERE ${OF_PROBLEM})`;
+
+export const SELECT_RUN_RESULTS_OF_PROBLEM = `${SELECT_RESULTS} INDEXED BY results_by_problem
+  WHERE ${OF_PROBLEM} AND run_id = @runId ORDER BY position`;

@@ -1,0 +1,23 @@
+/** Gathers from the store what a repeat of a run, or a problem's history, is made from. */
+import type { Original } from '../../core/plan-like.ts';
+import { isSameCard, problemHistory, type ProblemHistory } from '../../core/problem-history.ts';
+import type { Problem } from '../../core/problem.ts';
+import { publishedRun, publishedSummaries } from '../../db/published.ts';
+import type { Store } from '../../db/store.ts';
+
+/** A run's plan comes first, since an unfinished run has results for only a part of it. */
+export function originalOf(store: Store, reference: string): Original {
+  const run = store.resolveRun(reference);
+  const planned = store
+    .getPlan(run.id)
+    ?.steps.flatMap(({ problem, kernels }) => kernels.map((kernel) => ({ problem, kernel })));
+  return { run, work: planned ?? store.getResults(run.id) };
+}
+
+/** The problem in every saved or published run on the card of the run that `reference` names. */
+export function historyOf(store: Store, reference: string, problem: Problem): ProblemHistory {
+  const origin = store.resolveRun(reference);
+  const saved = store.resultsOfProblem(problem, (run) => isSameCard(origin, run));
+  const published = publishedSummaries().flatMap(({ id }) => publishedRun(id) ?? []);
+  return problemHistory(origin, problem, [...published, ...saved]);
+}
