@@ -139,16 +139,22 @@ const nvrtc = openNvrtc(libraryFolders(prefixes), cudaFit(null, CARDS[0].compute
 const headers = findHeaders(includeFolders(prefixes), nvrtc.version, '');
 const tools = findBinaryTools(prefixes);
 
-function testFor({ needsHeaders }) {
+/** `lab` borrows other kernels' variants, and names the lender. */
+function needsHeaders(kernel, { config }) {
+  return (KERNELS.find(({ name }) => name === config.kernel) ?? kernel).needsHeaders;
+}
+
+function testFor(kernel, { variants }) {
+  const wantsHeaders = variants.some((variant) => needsHeaders(kernel, variant));
   if (!nvrtc.found) return testNeeding('NVRTC 12', false);
-  if (needsHeaders && !headers.status.found) return testNeeding('CUDA headers', false);
+  if (wantsHeaders && !headers.status.found) return testNeeding('CUDA headers', false);
   return testNeeding('cuobjdump and nvdisasm', tools);
 }
 
-async function inspect(kernel, card, program) {
+async function inspect(program, card, folders) {
   const cubin = await compile(program, {
     architecture: architectureOf(card.computeCapability),
-    includeFolders: kernel.needsHeaders ? headers.folders : [],
+    includeFolders: folders,
   });
   return {
     functions: await resourcesOf(tools, cubin, card.computeCapability),
@@ -158,7 +164,8 @@ async function inspect(kernel, card, program) {
 
 async function checkVariant(kernel, { card, problem }, variant) {
   const what = JSON.stringify(variant.config);
-  const built = await Promise.all(variant.programs.map((each) => inspect(kernel, card, each)));
+  const folders = needsHeaders(kernel, variant) ? headers.folders : [];
+  const built = await Promise.all(variant.programs.map((each) => inspect(each, card, folders)));
 
   const opcodes = built.flatMap((each) => each.opcodes);
   for (const wanted of INSTRUCTIONS[kernel.name](callOf(problem), card)) {
@@ -187,7 +194,7 @@ for (const kernel of KERNELS.filter((each) => each.deviceKind === 'cuda' && !eac
 
     for (const each of plan.filter(Boolean)) {
       const name = `${architectureOf(each.card.computeCapability)}, ${problemLabel(each.problem)}`;
-      testFor(kernel)(`${name}: has them, spills nothing and fits the card`, async () => {
+      testFor(kernel, each)(`${name}: has them, spills nothing and fits the card`, async () => {
         expect(each.variants).not.toHaveLength(0);
         for (const variant of each.variants) await checkVariant(kernel, each, variant);
       });
