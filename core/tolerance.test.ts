@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { exactProblem } from './problem.ts';
 import { seededRandom } from './random.fixture.ts';
-import { toleranceOf } from './tolerance.ts';
+import { mayOverflow, toleranceOf } from './tolerance.ts';
 
 const ELEMENTS = 64;
 
@@ -80,3 +80,13 @@ test.for([{ precision: 'int8' }, { precision: 'int4' }, { op: 'amax' }, { op: 'a
     expect(toleranceOf(problem)).toEqual({ absolute: 0, relative: 0 });
   },
 );
+
+test('an α that takes the answer out of the output type is foreseen', () => {
+  const overflows = (rest) => mayOverflow(exactProblem({ m: 8, n: 8, k: 4096, ...rest }));
+  expect(overflows({ precision: 'fp16', outputType: 'fp16' })).toBe(false);
+  expect(overflows({ precision: 'fp16', outputType: 'fp16', alpha: 1000 })).toBe(true);
+  expect(overflows({ precision: 'fp16', alpha: 1000 })).toBe(false);
+  expect(overflows({ precision: 'int8', alpha: 3 })).toBe(false);
+  expect(overflows({ precision: 'int8', alpha: -5000 })).toBe(true);
+  expect(overflows({ alpha: 1e39 })).toBe(true);
+});

@@ -131,7 +131,8 @@ export function mismatch(
   kernel: Kernel,
   { op, precision }: Pick<Call, 'op' | 'precision'>,
 ): string | null {
-  if (!kernel.ops.includes(op)) return `${kernel.name} does ${kernel.ops.join(', ')}, not ${op}.`;
+  if (!kernel.ops.includes(op))
+    return `${kernel.name} cannot do ${op}, only ${kernel.ops.join(', ')}.`;
   if (kernel.precisions.includes(precision)) return null;
-  return `${kernel.name} does ${kernel.precisions.join(', ')}, not ${precision}.`;
+  return `${kernel.name} cannot do ${precision}, only ${kernel.precisions.join(', ')}.`;
 }

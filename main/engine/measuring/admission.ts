@@ -3,6 +3,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { formatBytes, formatDuration } from '../../../core/format.ts';
 import type { ExactProblem } from '../../../core/problem.ts';
 import type { Result } from '../../../core/result.ts';
+import { mayOverflow } from '../../../core/tolerance.ts';
 import { hasCode } from '../../../native/addon.ts';
 import { referenceBytes } from '../checking/checker.ts';
 import { CompileError } from '../compiler.ts';
@@ -34,7 +35,14 @@ function shortage(where: string, needed: number, free: number): Refusal | null {
   };
 }
 
-export function memoryRefusal(device: Device, problem: ExactProblem): Refusal | null {
+/** What rules a problem out for every kernel. */
+export function problemRefusal(device: Device, problem: ExactProblem): Refusal | null {
+  if (!mayOverflow(problem)) return memoryRefusal(device, problem);
+  const reason = `With this α, β and k the answer may not fit in ${problem.outputType}.`;
+  return { status: 'unsupported', reason };
+}
+
+function memoryRefusal(device: Device, problem: ExactProblem): Refusal | null {
   const bytes = workloadBytes(problem, device);
   const where = device.info.kind === 'cuda' ? 'GPU' : 'host';
   return (

@@ -3,7 +3,7 @@ import { flopCount, type ExactProblem } from '../../../core/problem.ts';
 import { summarizeTimes } from '../../../core/statistics.ts';
 import type { Kernel } from '../kernels/kernel.ts';
 import { timeOnceMs } from '../workload.ts';
-import { memoryRefusal, refusalFor, timeRefusal, type Refusal } from './admission.ts';
+import { problemRefusal, refusalFor, timeRefusal, type Refusal } from './admission.ts';
 import type { Bench } from './bench.ts';
 import { estimateSetUpS, needsEstimate } from './estimate.ts';
 import { callsFor } from './pacing.ts';
@@ -37,8 +37,8 @@ async function admit(
   kernels: Kernel[],
   refuse: (kernel: Kernel, refusal: Refusal) => void,
 ): Promise<Kernel[]> {
-  const shortage = memoryRefusal(bench.device, problem);
-  const doubtful = shortage
+  const ruledOut = problemRefusal(bench.device, problem);
+  const doubtful = ruledOut
     ? []
     : kernels.filter((kernel) => needsEstimate(bench, kernel, problem));
   const setUpS = doubtful.length > 0 ? await estimateSetUpS(bench, problem) : 0;
@@ -46,7 +46,7 @@ async function admit(
   for (const kernel of kernels) {
     const refusal = doubtful.includes(kernel)
       ? await timeRefusal(bench, kernel, problem, setUpS)
-      : shortage;
+      : ruledOut;
     if (refusal) refuse(kernel, refusal);
     else admitted.push(kernel);
   }
@@ -54,12 +54,24 @@ async function admit(
   return admitted;
 }
 
+/** A call that the budget admits is no hang, however long it is. */
+function patient(bench: Bench, problem: ExactProblem, kernels: Kernel[]): Bench {
+  if (!kernels.some((kernel) => needsEstimate(bench, kernel, problem))) return bench;
+  return {
+    ...bench,
+    working(kernel, allowanceS = 0) {
+      bench.working(kernel, allowanceS + bench.method.budgetS);
+    },
+  };
+}
+
 export async function measure(
-  bench: Bench,
+  plainBench: Bench,
   problem: ExactProblem,
   kernels: Kernel[],
   report: Report,
 ): Promise<void> {
+  const bench = patient(plainBench, problem, kernels);
   const conclude = (kernel: Kernel, outcome: Outcome): void => {
     report(resultOf(problem, kernel, outcome));
   };
