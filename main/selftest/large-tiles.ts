@@ -17,9 +17,8 @@ export async function checkLargeTiles(
   precision: Precision,
   kernels: string[],
 ): Promise<void> {
-  for (const problem of PROBLEMS) {
-    expectStatus(await rig.check({ ...problem, precision }, kernels), 'ok', 'unsupported');
-  }
+  const problems = PROBLEMS.map((problem) => ({ ...problem, precision }));
+  expectStatus(await rig.checkAll(problems, kernels), 'ok', 'unsupported');
 }
 
 export const LARGE_TILES: SelfTest = {

@@ -18,8 +18,7 @@ export const PERSISTENT_BLOCKS: SelfTest = {
   name: 'lab is right when each block takes many tiles',
   gpu: ANY_GPU,
   async run(rig) {
-    for (const problem of PROBLEMS) {
-      expectStatus(await rig.check({ precision: 'fp16', ...problem }, ['lab']), 'ok');
-    }
+    const problems = PROBLEMS.map((problem): Sketch => ({ precision: 'fp16', ...problem }));
+    expectStatus(await rig.checkAll(problems, ['lab']), 'ok');
   },
 };

@@ -78,9 +78,28 @@ export class Rig {
 
   /** Checks every variant of the kernels; by default, of all that do this operation and precision. */
   check(sketch: Sketch, kernels?: string[]): Promise<Result[]> {
-    const problem = exactProblem(sketch);
-    const step = { problem, kernels: kernels ?? this.kernelsFor(problem.op, problem.precision) };
-    return this.#supervisor.survey(step, DEFAULT_METHOD);
+    return this.checkAll([sketch], kernels);
+  }
+
+  /** Quicker than one by one, since the engine compiles for all the problems at once. */
+  async checkAll(sketches: Sketch[], kernels?: string[]): Promise<Result[]> {
+    const steps = sketches.map(exactProblem).map((problem) => ({
+      problem,
+      kernels: kernels ?? this.kernelsFor(problem.op, problem.precision),
+    }));
+    const results = [];
+    for (const [index, step] of steps.entries()) {
+      const upcoming = index === 0 ? steps : [];
+      results.push(
+        ...(await this.#supervisor.survey({
+          step,
+          method: DEFAULT_METHOD,
+          timed: false,
+          upcoming,
+        })),
+      );
+    }
+    return results;
   }
 
   measure(sketch: Sketch, kernels: string[], method: Partial<Method> = {}): Promise<Result[]> {

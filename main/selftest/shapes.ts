@@ -93,6 +93,11 @@ function mayDecline({ kernel, problem, reason }: Result): boolean {
   if (kernel === 'cublas' || kernel === 'cublaslt') {
     return problem.op !== 'gemm' || problem.precision === 'fp8' || problem.precision === 'int8';
   }
+  // Only `skinny` does GEMV, and only in floating point; row sums are in FP32 and FP64.
+  if (kernel === 'lab' && problem.op !== 'gemm') {
+    const done = problem.op === 'gemv' ? ['fp64', 'fp32', 'fp16', 'bf16'] : ['fp64', 'fp32'];
+    return !done.includes(problem.precision);
+  }
   if (kernel === 'skinny') return problem.n > 8;
   return kernel === 'wgmma' || problem.precision === 'int4';
 }
@@ -104,19 +109,14 @@ export async function checkShapes(
   kernels: string[],
 ): Promise<void> {
   const pick = seeded(1 + PRECISIONS.indexOf(precision));
-  for (const layout of LAYOUTS_OF[op] ?? []) {
-    for (let round = 0; round < ROUNDS; round++) {
-      const problem = drawProblem(pick, op, precision, layout, round);
-      const results = await rig.check(problem, kernels);
-      expectStatus(results, 'ok', 'unsupported');
-      const declined = results.find(
-        (result) => result.status === 'unsupported' && !mayDecline(result),
-      );
-      assert.ok(
-        !declined,
-        `${declined?.kernel} declines ${problemLabel(problem)}: ${declined?.reason}`,
-      );
-    }
+  const problems = (LAYOUTS_OF[op] ?? []).flatMap((layout) =>
+    Array.from({ length: ROUNDS }, (_, round) => drawProblem(pick, op, precision, layout, round)),
+  );
+  const results = await rig.checkAll(problems, kernels);
+  expectStatus(results, 'ok', 'unsupported');
+  for (const result of results.filter(({ status }) => status === 'unsupported')) {
+    const { kernel, problem, reason } = result;
+    assert.ok(mayDecline(result), `${kernel} declines ${problemLabel(problem)}: ${reason}`);
   }
 }
 

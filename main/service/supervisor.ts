@@ -14,6 +14,7 @@ export interface StepObserver {
   onWorking?(): void;
 }
 
+export type Survey = Omit<Extract<Request, { type: 'survey' }>, 'type'>;
 export type Computation = Omit<Extract<Request, { type: 'compute' }>, 'type'>;
 
 /** Loading CUDA's libraries from a network disk can be this slow. */
@@ -79,10 +80,10 @@ export class Supervisor {
   }
 
   /** A result for every variant of each kernel. Rejects if any of them brings the engine down. */
-  async survey(step: Step, method: Method, timed = false): Promise<Result[]> {
+  async survey(survey: Survey): Promise<Result[]> {
     const { client } = await this.#engine();
-    const request = { type: 'survey', step, method, timed } as const;
-    const replies = await this.#ask(client, request, 'result', method.timeLimitS);
+    const request = { type: 'survey', ...survey } as const;
+    const replies = await this.#ask(client, request, 'result', survey.method.timeLimitS);
     return replies.map(({ result }) => result);
   }
 
