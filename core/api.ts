@@ -4,9 +4,11 @@ import type { Comparison } from './comparison.ts';
 import { runEditSchema, runFilterSchema, type RunLabels } from './history.ts';
 import type { Machine } from './machine.ts';
 import { repeatRequestSchema } from './plan-like.ts';
+import type { TimeRange } from './plan-time.ts';
 import type { ProblemHistory } from './problem-history.ts';
 import { problemSchema } from './problem.ts';
 import type { RunReport, RunSummary } from './run.ts';
+import { savedPresetSchema, type SavedPreset } from './saved-preset.ts';
 import { sweepRequestSchema } from './sweep.ts';
 
 const none = z.strictObject({});
@@ -15,10 +17,19 @@ const oneRun = z.strictObject({ runId: z.string() });
 /** Whole ids. */
 const someRuns = z.strictObject({ runIds: z.array(z.string()) });
 
+/** A part of a long run, counted from 0. */
+const runPartChoice = z.union([z.int().nonnegative(), z.literal('all')]);
+export type RunPartChoice = z.infer<typeof runPartChoice>;
+
 /** What each method takes. The service parses every call against this before it acts. */
 export const API_INPUTS = {
   machine: z.strictObject({ device: z.string().optional() }),
   presets: none,
+  savedPresets: none,
+  /** Refuses a name that is taken, unless `replace` is set, and a sweep that could not start. */
+  savePreset: savedPresetSchema.extend({ replace: z.boolean().optional() }),
+  deletePreset: z.strictObject({ name: z.string() }),
+  previewSweep: sweepRequestSchema,
   startSweep: sweepRequestSchema,
   /** Measures the problems of any run on a device of this machine. */
   repeatRun: repeatRequestSchema,
@@ -32,6 +43,7 @@ export const API_INPUTS = {
   trashRuns: someRuns,
   restoreRuns: someRuns,
   getRun: oneRun,
+  getRunPart: oneRun.extend({ part: runPartChoice }),
   deleteRun: oneRun,
   /** The first run is the baseline. */
   compareRuns: z.strictObject({
@@ -51,6 +63,32 @@ export interface PresetInfo {
   question: string;
 }
 
+export interface SweepPreview {
+  results: number;
+  /** Of those, the ones already known to come back `unsupported`. */
+  unsupportedResults: number;
+  kernels: string[];
+  time: TimeRange;
+  /** The `gemmlab run` command that asks for the same sweep. */
+  commandLine: string;
+}
+
+/** Which of a long run's results are given. */
+export interface RunPart {
+  /** Null for the latest results of a run that is being measured. */
+  index: number | null;
+  count: number;
+  /** Places in the plan, counted from 1. */
+  first: number;
+  last: number;
+  savedResults: number;
+}
+
+export interface ShownRun extends RunReport {
+  /** Null if the run is given whole. */
+  part: RunPart | null;
+}
+
 /** A run that this service is working on. */
 export interface Progress {
   runId: string;
@@ -62,6 +100,8 @@ export interface Progress {
   plannedResults: number;
   /** What is being measured, or waited for, in words. */
   current: string;
+  /** An estimate of the measuring that is left, without any waiting. Null at first. */
+  timeLeftS: number | null;
 }
 
 export interface ExportedFile {
@@ -73,6 +113,11 @@ export interface ExportedFile {
 export interface ApiOutputs {
   machine: Machine;
   presets: PresetInfo[];
+  savedPresets: SavedPreset[];
+  savePreset: null;
+  deletePreset: null;
+  /** Refuses just what `startSweep` would. */
+  previewSweep: SweepPreview;
   /** Returns once the runs are saved, before they are measured. `cpu-vs-gpu` makes two. */
   startSweep: { runIds: string[] };
   /** Returns once the new run is saved, before it is measured. */
@@ -91,6 +136,8 @@ export interface ApiOutputs {
   trashRuns: null;
   restoreRuns: null;
   getRun: RunReport;
+  /** Like `getRun`, but quick however long the run is. */
+  getRunPart: ShownRun;
   /** For good. A run in the trash is named by its whole id. */
   deleteRun: null;
   compareRuns: Comparison;
@@ -107,6 +154,7 @@ export type LabEvent =
   | { type: 'runs' } // listRuns, runLabels, and any run that is shown
   | { type: 'run'; runId: string } // getRun
   | { type: 'broke-off'; runId: string } // awaitRun, whose error says why, such as a full disk
+  | { type: 'presets' } // savedPresets
   | { type: 'progress' }; // activeRuns
 
 /** Errors lose all but their message between processes, so they travel as values. */

@@ -1,5 +1,6 @@
 /** The planner: from what a user asks for to exactly what is measured, or to why it cannot be. */
 import { UserError } from './errors.ts';
+import { atOnce, type Gradual } from './gradual.ts';
 import type { Machine, PresentDevice } from './machine.ts';
 import { gridKernels, kernelOnDevice, namedKernels } from './plan-kernels.ts';
 import { problemOf, variantsOf } from './plan-problems.ts';
@@ -36,6 +37,10 @@ function firstGpu({ devices }: Machine): PresentDevice | undefined {
 
 /** Plans the request's run on the machine's selected device. */
 export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
+  return atOnce(planning(request, machine));
+}
+
+export function* planning(request: SweepRequest, machine: Machine): Gradual<PlannedRun> {
   const preset = presetOf(request);
   const device = machine.selected;
   const wantsGpu = preset?.onCpuAndGpu === true;
@@ -44,7 +49,7 @@ export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
 
   const method = methodOf(request, device);
   const grids = gridsOf(request, preset);
-  const steps = stepsOf(grids, request, (grid) => kernelsOf(grid, request, machine, linked));
+  const steps = yield* stepsOf(grids, request, (grid) => kernelsOf(grid, request, machine, linked));
   const name = nameOf(request, preset, grids);
   return {
     name: wantsGpu ? `${name} (${device.id})` : name,
@@ -98,7 +103,11 @@ function kernelsOf(grid: Grid, request: SweepRequest, machine: Machine, linked: 
   return taken.length > 0 ? taken : gridKernels(grid, machine);
 }
 
-function stepsOf(grids: Grid[], request: SweepRequest, choose: (grid: Grid) => string[]): Step[] {
+function* stepsOf(
+  grids: Grid[],
+  request: SweepRequest,
+  choose: (grid: Grid) => string[],
+): Gradual<Step[]> {
   const parts = grids.map((grid) => ({
     sizes: parseSizes(grid.sizes, grid.op),
     variants: variantsOf(grid, request),
@@ -116,6 +125,7 @@ function stepsOf(grids: Grid[], request: SweepRequest, choose: (grid: Grid) => s
       for (const variant of variants) {
         const problem = problemOf(variant, shape, request);
         stepsByProblem.set(Object.values(problem).join(), { problem, kernels });
+        yield;
       }
     }
   }

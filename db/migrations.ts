@@ -57,6 +57,12 @@ export const MIGRATIONS: readonly string[] = [
     plan TEXT NOT NULL -- JSON
   ) STRICT;
 
+  CREATE TABLE presets (
+    name TEXT PRIMARY KEY COLLATE NOCASE,
+    question TEXT NOT NULL,
+    request TEXT NOT NULL -- JSON
+  ) STRICT;
+
   CREATE TABLE results (
     run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
     position INTEGER NOT NULL,

@@ -203,6 +203,18 @@ export class Store {
     });
   }
 
+  /** Runs queries that are kept in another module. */
+  read<T>(work: (prepare: Prepare) => T): T {
+    return this.#guard(() => work(this.#prepare));
+  }
+
+  /** Like `read`, as one transaction that may write. */
+  change(work: (prepare: Prepare) => void): void {
+    this.#write(() => {
+      work(this.#prepare);
+    });
+  }
+
   /** Whether, since the last call, another connection has written or has abandoned a run. */
   changedElsewhere(): boolean {
     return this.#guard(() => {

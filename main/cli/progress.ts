@@ -1,6 +1,7 @@
 /** A sweep's progress on stderr: a bar on a terminal, plain lines in a log. */
 import cliProgress from 'cli-progress';
 import type { Progress } from '../../core/api.ts';
+import { formatTimeLeft } from '../../core/time-left.ts';
 import type { Lab } from '../service/lab.ts';
 import { plainText, tell } from './terminal.ts';
 
@@ -29,7 +30,7 @@ export function showProgress(lab: Lab): () => void {
 function bar(): Display {
   const view = new cliProgress.SingleBar(
     {
-      format: '{bar} {value}/{total}  {duration_formatted}  {device}  {current}',
+      format: '{bar} {value}/{total}  {duration_formatted}  {left}  {device}  {current}',
       barsize: 24,
       clearOnComplete: true,
       // Cut long lines instead of turning the terminal's wrapping off, which a kill would leave off.
@@ -38,8 +39,9 @@ function bar(): Display {
     cliProgress.Presets.shades_classic,
   );
   return {
-    show({ finishedResults, plannedResults, deviceId, current }) {
-      const words = { device: deviceId, current: plainText(current) };
+    show({ finishedResults, plannedResults, deviceId, current, timeLeftS }) {
+      const left = formatTimeLeft(timeLeftS);
+      const words = { device: deviceId, current: plainText(current), left };
       if (!view.isActive) view.start(plannedResults, finishedResults, words);
       view.setTotal(plannedResults);
       view.update(finishedResults, words);
@@ -51,9 +53,10 @@ function bar(): Display {
 function lines(): Display {
   let last = '';
   return {
-    show({ finishedResults, plannedResults, deviceId, current }) {
+    show({ finishedResults, plannedResults, deviceId, current, timeLeftS }) {
+      const left = timeLeftS === null ? '' : ` (${formatTimeLeft(timeLeftS)})`;
       const line = `${deviceId}: ${current}`;
-      if (line !== last) tell(`[${finishedResults}/${plannedResults}] ${line}`);
+      if (line !== last) tell(`[${finishedResults}/${plannedResults}] ${line}${left}`);
       last = line;
     },
     stop: () => undefined,

@@ -1,10 +1,14 @@
 /** The lab's hold on its database. */
+import { existsSync } from 'node:fs';
 import type { LabEvent } from '../../core/api.ts';
+import type { RunEdit } from '../../core/history.ts';
 import { rateResults } from '../../core/metrics.ts';
 import type { RunReport, RunWithResults } from '../../core/run.ts';
 import { openStore, type Store } from '../../db/store.ts';
 
 const POLL_MS = 500;
+/** Changes to this many of the newest runs are announced by run. `runs` covers the older ones. */
+const WATCHED_RUNS = 100;
 
 /** Opens the database at its first use, so that a refused request does not even create the file. */
 export class History {
@@ -24,6 +28,11 @@ export class History {
     return (this.#store ??= openStore(this.#file));
   }
 
+  /** Null if there is no database yet, for a look that must not create one. */
+  get existingStore(): Store | null {
+    return (this.#store ?? existsSync(this.#file)) ? this.store : null;
+  }
+
   load(reference: string): RunWithResults {
     const run = this.store.resolveRun(reference);
     return { run, results: this.store.getResults(run.id) };
@@ -32,6 +41,21 @@ export class History {
   report(reference: string): RunReport {
     const { run, results } = this.load(reference);
     return { run, results: rateResults(run, results) };
+  }
+
+  edit(reference: string, edit: RunEdit): null {
+    const { id } = this.store.resolveRun(reference);
+    this.store.editRun(id, edit);
+    return this.#announce([id]);
+  }
+
+  isTrashed(runId: string): boolean {
+    return this.store.listRuns({ runIds: [runId], trashed: true }).length > 0;
+  }
+
+  setTrashed(runIds: string[], trashed: boolean): null {
+    this.store.setTrashed(runIds, trashed);
+    return this.#announce(runIds);
   }
 
   /** From now on, announces what other processes do to the database. */
@@ -44,11 +68,18 @@ export class History {
     this.#store?.close();
   }
 
+  #announce(runIds: string[]): null {
+    for (const runId of runIds) this.#emit({ type: 'run', runId });
+    this.#emit({ type: 'runs' });
+    return null;
+  }
+
   #announceChanges(): void {
     try {
       if (!this.#store?.changedElsewhere()) return;
       const before = this.#seen;
-      this.#seen = new Map(this.#store.listRuns().map((run) => [run.id, JSON.stringify(run)]));
+      const newest = this.#store.listRuns({ limit: WATCHED_RUNS });
+      this.#seen = new Map(newest.map((run) => [run.id, JSON.stringify(run)]));
       for (const runId of new Set([...before.keys(), ...this.#seen.keys()])) {
         if (before.get(runId) !== this.#seen.get(runId)) this.#emit({ type: 'run', runId });
       }

@@ -16,6 +16,7 @@ import { historyOf } from './comparing.ts';
 import { localEngine, type EngineCommand } from './engine-client.ts';
 import { EventHub } from './events.ts';
 import { History } from './history.ts';
+import { shownRun } from './run-parts.ts';
 import { Sweeps } from './sweeps.ts';
 
 export interface LabOptions {
@@ -54,7 +55,7 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
 }
 
 function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => void): LabApi {
-  const { queue } = sweeps;
+  const { queue, presets } = sweeps;
   const idOf = (reference: string): string =>
     queue.has(reference) ? reference : history.store.resolveRun(reference).id;
   return {
@@ -62,6 +63,13 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
     presets: promised(() =>
       PRESETS.map(({ name, title, question }) => ({ name, title, question })),
     ),
+    savedPresets: promised(() => presets.list()),
+    async savePreset({ request, replace = false, ...wording }) {
+      await sweeps.preview(request);
+      return presets.save({ ...wording, request: presets.expand(request) }, replace);
+    },
+    deletePreset: promised(({ name }) => presets.delete(name)),
+    previewSweep: (request) => sweeps.preview(request),
     startSweep: async (request) => ({ runIds: await sweeps.start(request) }),
     repeatRun: async (request) => ({ runIds: await sweeps.repeat(request) }),
     resumeRun: async ({ runId }) => ({ runIds: await sweeps.resume(runId) }),
@@ -87,6 +95,7 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
     },
     restoreRuns: promised(({ runIds }) => history.setTrashed(runIds, false)),
     getRun: promised(({ runId }) => history.report(runId)),
+    getRunPart: promised(({ runId, part }) => shownRun(history, runId, part)),
     async deleteRun({ runId }) {
       const id = history.isTrashed(runId) ? runId : idOf(runId);
       await queue.cancel(id);

@@ -2,10 +2,13 @@
 import type { LabEvent, Progress } from '../../core/api.ts';
 import { UserError, messageOf } from '../../core/errors.ts';
 import { problemLabel } from '../../core/format.ts';
+import { inSlices } from '../../core/gradual.ts';
+import { forecasting } from '../../core/plan-time.ts';
 import { countResults, pendingSteps, type PendingStep } from '../../core/plan.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run, RunState } from '../../core/run.ts';
 import type { Plan, Step } from '../../core/sweep.ts';
+import { TimeLeft } from '../../core/time-left.ts';
 import type { Store } from '../../db/store.ts';
 import type { StepObserver, Supervisor } from './supervisor.ts';
 
@@ -25,9 +28,11 @@ export class SweepJob {
   readonly #store: Store;
   readonly #emit: (event: LabEvent) => void;
   readonly #steps: PendingStep[];
-  readonly #progress: Progress;
+  readonly #progress: Omit<Progress, 'timeLeftS'>;
   readonly #cancelled = Promise.withResolvers<null>();
   #isCancelled = false;
+  #timeLeft: TimeLeft | null = null;
+  #stepStartMs = 0;
 
   constructor({ run, plan, supervisor }: Sweep, store: Store, emit: (event: LabEvent) => void) {
     this.run = run;
@@ -48,7 +53,12 @@ export class SweepJob {
   }
 
   get progress(): Progress {
-    return { ...this.#progress };
+    const inStepS = this.#progress.phase === 'measuring' ? this.#inStepS : 0;
+    return { ...this.#progress, timeLeftS: this.#timeLeft?.seconds(inStepS) ?? null };
+  }
+
+  get #inStepS(): number {
+    return (performance.now() - this.#stepStartMs) / 1000;
   }
 
   /**
@@ -59,8 +69,11 @@ export class SweepJob {
     let failure: unknown = null;
     try {
       if (earlier.length > 0) await this.#waitFor(earlier);
+      const timeLeft = await this.#forecast();
       for (const [index, step] of this.#steps.entries()) {
+        this.#stepStartMs = performance.now();
         await this.#measure(step, this.#steps.slice(index + 1, index + 1 + STEPS_AHEAD));
+        timeLeft.finishStep(this.#inStepS);
       }
     } catch (error) {
       if (!this.#isCancelled) failure = error;
@@ -84,6 +97,13 @@ export class SweepJob {
     this.#show('waiting', 'Waiting for an earlier sweep to finish');
     await this.#supervisor.release();
     await Promise.race([Promise.all(earlier), this.#cancelled.promise]);
+  }
+
+  async #forecast(): Promise<TimeLeft> {
+    const machine = await this.#supervisor.open();
+    const remaining = { steps: this.#steps, method: this.#plan.method };
+    const { stepsS } = await inSlices(forecasting(remaining, machine));
+    return (this.#timeLeft = new TimeLeft(stepsS));
   }
 
   async #measure({ problem, kernels, positions }: PendingStep, upcoming: Step[]): Promise<void> {

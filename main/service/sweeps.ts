@@ -1,9 +1,10 @@
 /** Starts and resumes sweeps. Everything that can refuse one does so before anything is saved. */
-import type { LabEvent } from '../../core/api.ts';
+import type { LabEvent, SweepPreview } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
+import { inSlices } from '../../core/gradual.ts';
 import type { Environment, Machine } from '../../core/machine.ts';
 import { planRepeat, type RepeatRequest } from '../../core/plan-like.ts';
-import { countResults, planRun, sweepDevices, type PlannedRun } from '../../core/plan.ts';
+import { countResults, planning, sweepDevices, type PlannedRun } from '../../core/plan.ts';
 import type { Run } from '../../core/run.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
 import { originalOf } from './comparing.ts';
@@ -12,33 +13,49 @@ import type { History } from './history.ts';
 import { newId } from './ids.ts';
 import { Supervisor } from './supervisor.ts';
 import { SweepJob, type Sweep } from './sweep-job.ts';
+import { SweepPresets } from './sweep-presets.ts';
+import { previewSweep } from './sweep-preview.ts';
 import { SweepQueue } from './sweep-queue.ts';
 
 type Hire = (deviceId: string | null) => Supervisor;
 
 export class Sweeps {
   readonly queue: SweepQueue;
+  readonly presets: SweepPresets;
   readonly #history: History;
   readonly #emit: (event: LabEvent) => void;
   readonly #engine: EngineCommand;
   /** Supervisors that no job owns yet. */
   readonly #unowned = new Set<Supervisor>();
+  /** The machine as last seen from each device, so that a preview need not start an engine. */
+  readonly #machines = new Map<string | null, Machine>();
   #lastPreparation: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   constructor(history: History, engine: EngineCommand, emit: (event: LabEvent) => void) {
     this.queue = new SweepQueue(emit);
+    this.presets = new SweepPresets(history, emit);
     this.#history = history;
     this.#engine = engine;
     this.#emit = emit;
   }
 
-  machine(deviceId: string | null): Promise<Machine> {
-    return this.#withSupervisors((hire) => hire(deviceId).open());
+  async machine(deviceId: string | null): Promise<Machine> {
+    const machine = await this.#withSupervisors((hire) => hire(deviceId).open());
+    this.#machines.set(deviceId, machine).set(machine.selected.id, machine);
+    return machine;
   }
 
-  start(request: SweepRequest): Promise<string[]> {
+  async preview(request: SweepRequest): Promise<SweepPreview> {
+    return previewSweep(
+      this.presets.expand(request),
+      async (deviceId) => this.#machines.get(deviceId) ?? this.machine(deviceId),
+    );
+  }
+
+  start(given: SweepRequest): Promise<string[]> {
     return this.#enqueue(async (hire) => {
+      const request = this.presets.expand(given);
       // The engine that describes the machine goes on to measure, which saves starting CUDA twice.
       const first = hire(request.device ?? null);
       const firstMachine = await first.open();
@@ -48,7 +65,7 @@ export class Sweeps {
       for (const deviceId of deviceIds) {
         const supervisor = deviceId === firstMachine.selected.id ? first : hire(deviceId);
         const machine = await supervisor.open();
-        const planned = planRun(request, machine);
+        const planned = await inSlices(planning(request, machine));
         sweeps.push({ run: newRun(planned, machine, groupId), plan: planned.plan, supervisor });
       }
       for (const { run, plan } of sweeps) this.#history.store.createRun(run, plan);

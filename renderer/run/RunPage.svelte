@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { RunPartChoice } from '../../core/api.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
   import Loaded from '../ui/Loaded.svelte';
@@ -8,13 +9,15 @@
   import { Action } from '../api/action.svelte.ts';
   import ActionError from '../ui/ActionError.svelte';
   import RunActions from './RunActions.svelte';
+  import RunParts from './RunParts.svelte';
   import RunViews from './RunViews.svelte';
 
   const { runId }: { runId: string } = $props();
 
+  let part = $state<RunPartChoice>(0);
   const report = liveQuery(
-    'getRun',
-    () => ({ runId }),
+    'getRunPart',
+    () => ({ runId, part }),
     (event) => event.type === 'runs' || (event.type === 'run' && event.runId === shownId()),
   );
   const run = $derived(report.value?.run);
@@ -39,6 +42,8 @@
   <ActionError {action} />
   <Loaded query={report}>
     {#snippet advice()}<a href={hrefOf({ page: 'history' })}>History</a> lists every run.{/snippet}
-    {#snippet children(loaded)}<RunViews report={loaded} />{/snippet}
+    {#snippet children(loaded)}
+      {#if loaded.part}<RunParts part={loaded.part} onChoose={(choice) => (part = choice)} />{/if}
+      <RunViews report={loaded} />{/snippet}
   </Loaded>
 </Page>

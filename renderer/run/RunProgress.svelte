@@ -1,35 +1,34 @@
 <!-- @component How far an unfinished run has got. -->
 <script lang="ts">
+  import type { ShownRun } from '../../core/api.ts';
   import type { RunReport } from '../../core/run.ts';
-  import { Action } from '../api/action.svelte.ts';
-  import { lab } from '../api/client.svelte.ts';
+  import { hrefOf } from '../shell/routes.ts';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
-  import ActionButton from '../ui/ActionButton.svelte';
-  import ActionError from '../ui/ActionError.svelte';
+  import CancelButton from '../sweep/CancelButton.svelte';
+  import { activityText } from '../sweep/progress-text.ts';
   import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
   import BreakOffReason from './BreakOffReason.svelte';
 
-  const { report }: { report: RunReport } = $props();
+  const { report }: { report: RunReport & Partial<ShownRun> } = $props();
 
   const { activeRuns } = getWorkbench();
-  const { run, results } = $derived(report);
+  const { run, results, part } = $derived(report);
   const active = $derived(activeRuns.value?.find(({ runId }) => runId === run.id));
-  const finished = $derived(active?.finishedResults ?? results.length);
+  const finished = $derived(active?.finishedResults ?? part?.savedResults ?? results.length);
   const tally = $derived(`${finished} of ${run.plannedResults} results`);
-  const cancel = new Action();
 </script>
 
 {#if active}
   <Panel title="{active.phase === 'waiting' ? 'Waiting' : 'Measuring'}: {tally}">
     {#snippet aside()}
-      <span class="muted">{active.current}</span>
-      <ActionButton action={cancel} work={() => lab.cancelRun({ runId: run.id })}>
-        Cancel
-      </ActionButton>
+      <span class="muted">{activityText(active)}</span>
+      {#if (activeRuns.value?.length ?? 0) > 1}
+        <a href={hrefOf({ page: 'sweep' })}>See the queue</a>
+      {/if}
+      <CancelButton runId={run.id} />
     {/snippet}
     <progress value={finished} max={active.plannedResults} aria-label="Progress"></progress>
-    <ActionError action={cancel} />
   </Panel>
 {:else if run.state === 'running'}
   <Notice tone="info">This run is being measured: {tally} are saved so far.</Notice>

@@ -1,64 +1,81 @@
 <script lang="ts">
   import type { PresetInfo } from '../../core/api.ts';
+  import type { SavedPreset } from '../../core/saved-preset.ts';
+  import type { SweepRequest } from '../../core/sweep.ts';
   import { Action } from '../api/action.svelte.ts';
+  import { lab } from '../api/client.svelte.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
   import ActionError from '../ui/ActionError.svelte';
+  import ConfirmDialog from '../ui/ConfirmDialog.svelte';
   import Loaded from '../ui/Loaded.svelte';
+  import PresetCard from './PresetCard.svelte';
+
+  interface Props {
+    saved: SavedPreset[];
+    onOpen: (request: SweepRequest, saved: SavedPreset | null) => void;
+  }
+  const { saved, onOpen }: Props = $props();
 
   const workbench = getWorkbench();
   const presets = liveQuery('presets', () => ({}));
-  const start = new Action();
+  const action = new Action();
+  let doomed = $state<string | null>(null);
+
+  function run(preset: string): void {
+    void action.run(() => workbench.startSweep({ preset }));
+  }
+
+  function answer(confirmed: boolean): void {
+    const name = doomed;
+    doomed = null;
+    if (confirmed && name !== null) void action.run(() => lab.deletePreset({ name }));
+  }
 </script>
 
 <section class="stack" aria-label="Presets">
   <Loaded query={presets}>
-    {#snippet children(list: PresetInfo[])}
-      <div class="cards">
-        {#each list as { name, title, question } (name)}
-          <button
-            disabled={start.busy}
-            onclick={() => start.run(() => workbench.startSweep({ preset: name }))}
-          >
-            <span class="title"><strong>{title}</strong> <span class="go small">Run ›</span></span>
-            <span class="muted">{question}</span>
-          </button>
+    {#snippet children(builtIn: PresetInfo[])}
+      <ul>
+        {#each builtIn as { name, title, question } (name)}
+          <PresetCard
+            {name}
+            {title}
+            {question}
+            disabled={action.busy}
+            onRun={() => run(name)}
+            onOpen={() => onOpen({ preset: name }, null)}
+          />
         {/each}
-      </div>
+        {#each saved as preset (preset.name)}
+          <PresetCard
+            name={preset.name}
+            title={preset.name}
+            question={preset.question}
+            disabled={action.busy}
+            onRun={() => run(preset.name)}
+            onOpen={() => onOpen(preset.request, preset)}
+            onDelete={() => (doomed = preset.name)}
+          />
+        {/each}
+      </ul>
     {/snippet}
   </Loaded>
-  <ActionError action={start} />
+  <ActionError {action} />
 </section>
 
+{#if doomed !== null}
+  <ConfirmDialog title="Delete the preset {doomed}?" confirmLabel="Delete" onAnswer={answer}>
+    <p>The runs that were made with it are kept.</p>
+  </ConfirmDialog>
+{/if}
+
 <style>
-  .cards {
+  ul {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(max(190px, 22%), 1fr));
     gap: var(--space-2);
-  }
-
-  button {
-    display: grid;
-    align-content: start;
-    gap: var(--space-1);
-    padding: 10px var(--space-3);
-    border-color: var(--border);
-    text-align: left;
-  }
-
-  button:hover:enabled {
-    border-color: var(--accent);
-    background: var(--surface);
-  }
-
-  .title {
-    display: flex;
-    align-items: baseline;
-    justify-content: space-between;
-  }
-
-  .go {
-    color: var(--accent);
-    font-weight: 600;
+    padding: 0;
+    list-style: none;
   }
 </style>

@@ -1,79 +1,114 @@
+<!-- @component The builder: any sweep, checked by the service as it is typed. -->
 <script lang="ts">
+  import { tick } from 'svelte';
   import type { Machine } from '../../core/machine.ts';
-  import { CACHE_STATES, OPS, PRECISIONS } from '../../core/problem.ts';
+  import type { SavedPreset } from '../../core/saved-preset.ts';
+  import type { SweepRequest } from '../../core/sweep.ts';
   import { Action } from '../api/action.svelte.ts';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
-  import ActionError from '../ui/ActionError.svelte';
-  import Choices from '../ui/Choices.svelte';
+  import Badge from '../ui/Badge.svelte';
   import Field from '../ui/Field.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { kernelsFor, layoutsFor, requestOf, sizesHint } from './draft.ts';
+  import { draftOf, requestOf } from './draft.ts';
+  import { Preview } from './preview.svelte.ts';
+  import PreviewSummary from './PreviewSummary.svelte';
+  import SavePreset from './SavePreset.svelte';
+  import SweepFields from './SweepFields.svelte';
 
-  const { machine }: { machine: Machine } = $props();
+  const { machine, saved }: { machine: Machine; saved: SavedPreset[] } = $props();
 
   const workbench = getWorkbench();
   const draft = $derived(workbench.draft);
-  const layouts = $derived(layoutsFor(draft.op));
-  const precisions = PRECISIONS.map((value) => ({ value }));
-  const kernels = $derived(
-    kernelsFor(draft.op, machine).map(({ name, idea, unavailable }) => ({
-      value: name,
-      hint: idea,
-      unavailable,
-    })),
-  );
+  const request = (): SweepRequest => requestOf(draft, machine);
+  const requestHere = (): SweepRequest => ({ ...request(), device: machine.selected.id });
+  const preview = new Preview(requestHere);
   const start = new Action();
+  const error = $derived(start.error ?? preview.error);
+
+  let form: HTMLFormElement;
+  let saveButton: HTMLButtonElement;
+  let opened = $state.raw<SavedPreset | null>(null);
+  let isSaving = $state(false);
+  let savedName = $state<string | null>(null);
+
+  /** Fills the form in, and takes the keyboard to it. */
+  export async function open(given: SweepRequest, preset: SavedPreset | null): Promise<void> {
+    workbench.draft = draftOf(given);
+    opened = preset;
+    isSaving = false;
+    forgetOutcomes();
+    await tick();
+    form.scrollIntoView({ block: 'nearest' });
+    form.querySelector('input')?.focus();
+  }
+
+  function forgetOutcomes(): void {
+    start.error = null;
+    savedName = null;
+  }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void start.run(() => workbench.startSweep(requestOf(draft, machine)));
+    void start.run(() => workbench.startSweep(request()));
+  }
+
+  function endSaving(name: string | null): void {
+    isSaving = false;
+    savedName = name;
+    saveButton.focus();
   }
 </script>
 
 <Panel title="Your own sweep">
-  <form class="stack" onsubmit={submit}>
-    <div class="fields">
-      <Field label="Operation">
-        <select bind:value={draft.op}>
-          {#each OPS as op (op)}<option>{op}</option>{/each}
-        </select>
-      </Field>
-      <Field label="Sizes" hint={sizesHint(draft.op)}>
-        <input type="text" spellcheck="false" bind:value={draft.sizes} />
-      </Field>
-      <Field label="Layout">
-        <select bind:value={draft.layout} disabled={layouts.length === 0}>
-          <option value={null}>automatic</option>
-          {#each layouts as layout (layout)}<option>{layout}</option>{/each}
-        </select>
-      </Field>
-      <Field label="Cache">
-        <select bind:value={draft.cache}>
-          {#each CACHE_STATES as cache (cache)}<option>{cache}</option>{/each}
-        </select>
-      </Field>
+  {#snippet aside()}
+    {#if draft.preset !== ''}<Badge text="based on {draft.preset}" tone="info" />{/if}
+    <button class="quiet" onclick={() => open({}, null)}>Reset</button>
+  {/snippet}
+  <form class="stack" onsubmit={submit} oninput={forgetOutcomes} bind:this={form}>
+    <SweepFields {machine} />
+    <div class="stack outcome">
+      {#if error}
+        <Notice tone="bad">{error}</Notice>
+      {:else if preview.value}
+        <PreviewSummary preview={preview.value} stale={preview.stale} />
+      {/if}
     </div>
-    <Choices legend="Precisions" options={precisions} bind:chosen={draft.precisions} />
-    <Choices legend="Kernels (none: the defaults)" options={kernels} bind:chosen={draft.kernels} />
     <div class="finish">
       <Field label="Name (optional)"><input type="text" bind:value={draft.name} /></Field>
       <button class="primary" disabled={start.busy}>Start sweep</button>
-      <ActionError action={start} />
+      <button
+        type="button"
+        aria-expanded={isSaving}
+        bind:this={saveButton}
+        onclick={() => (isSaving = !isSaving)}
+      >
+        Save as preset…
+      </button>
+      <p class="muted" role="status">
+        {#if savedName !== null}Saved. <code>gemmlab run {savedName}</code> runs it too.{/if}
+      </p>
     </div>
   </form>
+  {#if isSaving}<SavePreset request={requestHere} {saved} {opened} onClose={endSaving} />{/if}
 </Panel>
 
 <style>
-  .fields {
-    display: grid;
-    grid-template-columns: 110px minmax(0, 1fr) 120px 90px;
-    gap: var(--space-3);
+  /* As tall as a summary, so that the buttons stay put while answers come and go. */
+  .outcome {
+    min-height: 66px;
+    padding-top: var(--space-2);
+    border-top: var(--rule);
   }
 
   .finish {
     display: grid;
-    grid-template-columns: 220px max-content minmax(0, 1fr);
+    grid-template-columns: 220px max-content max-content minmax(0, 1fr);
     align-items: end;
-    gap: var(--space-3);
+    gap: var(--space-2);
+  }
+
+  .finish p {
+    padding-bottom: var(--space-1);
   }
 </style>

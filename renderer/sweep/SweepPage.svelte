@@ -1,4 +1,7 @@
 <script lang="ts">
+  import type { SavedPreset } from '../../core/saved-preset.ts';
+  import type { SweepRequest } from '../../core/sweep.ts';
+  import { liveQuery } from '../api/query.svelte.ts';
   import Suggestions from '../compare/Suggestions.svelte';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
@@ -6,9 +9,20 @@
   import Page from '../ui/Page.svelte';
   import DevicePanel from './DevicePanel.svelte';
   import PresetCards from './PresetCards.svelte';
+  import QueuePanel from './QueuePanel.svelte';
   import SweepForm from './SweepForm.svelte';
 
   const { machine } = getWorkbench();
+  // A change that another process makes to the database is announced as `runs`.
+  const savedPresets = liveQuery(
+    'savedPresets',
+    () => ({}),
+    ({ type }) => type === 'presets' || type === 'runs',
+  );
+  const saved = $derived(savedPresets.value ?? []);
+  let builder = $state<{
+    open(request: SweepRequest, preset: SavedPreset | null): Promise<void>;
+  }>();
 </script>
 
 <Page title="Sweep">
@@ -21,8 +35,9 @@
     {/snippet}
     {#snippet children(found)}
       <DevicePanel machine={found} />
-      <PresetCards />
-      <SweepForm machine={found} />
+      <QueuePanel />
+      <PresetCards {saved} onOpen={(request, preset) => builder?.open(request, preset)} />
+      <SweepForm machine={found} {saved} bind:this={builder} />
     {/snippet}
   </Loaded>
 </Page>

@@ -1,16 +1,29 @@
-import { formatBytes } from '../../core/format.ts';
-import type { Environment } from '../../core/machine.ts';
+import { formatBytes, formatRate } from '../../core/format.ts';
+import type { DeviceInfo, Environment } from '../../core/machine.ts';
+import { architectureName, tensorCorePrecisions } from '../../core/peaks.ts';
 import { ifKnown, knownFacts, withUnit, type Fact } from '../ui/facts.ts';
+
+function architecture(device: DeviceInfo): string | null {
+  const capability = ifKnown(device.computeCapability, (tenths) => `sm_${tenths}`);
+  return [architectureName(device), capability].filter(Boolean).join(', ') || null;
+}
+
+/** Of an unknown architecture, it is not known that it has none. */
+function tensorCores(device: DeviceInfo): string | null {
+  if (architectureName(device) === null) return null;
+  return tensorCorePrecisions(device).join(', ') || 'none';
+}
 
 /** What is known of a device, with its driver and libraries. */
 export function deviceFacts({ device, driver, libraries }: Environment): Fact[] {
   const isCpu = device.kind === 'cpu';
   return knownFacts({
-    'Compute capability': ifKnown(device.computeCapability, (tenths) => (tenths / 10).toFixed(1)),
+    Architecture: architecture(device),
+    'Tensor Cores': tensorCores(device),
     [isCpu ? 'Hardware threads' : 'SMs']: device.processors,
     'Top clock': withUnit(device.maxClockMhz, 'MHz'),
     Memory: ifKnown(device.memoryBytes, formatBytes),
-    Bandwidth: withUnit(device.bandwidthGbs, 'GB/s'),
+    Bandwidth: ifKnown(device.bandwidthGbs, (gbs) => `${formatRate(gbs)} GB/s`),
     [isCpu ? 'Last-level cache' : 'L2']: ifKnown(device.cacheBytes, formatBytes),
     Driver: driver,
     ...libraries,

@@ -1,25 +1,35 @@
 import { expect, test } from 'vitest';
-import { emptyDraft, requestOf } from './draft.ts';
+import { planRun } from '../../core/plan.ts';
+import { PRESETS } from '../../core/presets.ts';
+import { sweepRequestSchema } from '../../core/sweep.ts';
+import { madeUpMachine } from '../../tests/support/made-up-machine.ts';
+import { EVERY_FIELD } from '../../tests/support/requests.ts';
+import { draftOf, emptyDraft, requestOf } from './draft.ts';
 
-const machine = {
-  selected: { kind: 'cpu' },
-  kernels: [
-    { name: 'cublas', deviceKind: 'cuda', ops: ['gemm', 'dot'], unavailable: null },
-    { name: 'openblas', deviceKind: 'cpu', ops: ['gemm', 'dot'], unavailable: 'Not found.' },
-    { name: 'cpu-tuned', deviceKind: 'cpu', ops: ['gemm'], unavailable: null },
-  ],
-};
-const draft = { ...emptyDraft(), kernels: ['cublas', 'openblas', 'cpu-tuned'], layout: 'NT' };
+const gpu = madeUpMachine();
+const cpu = madeUpMachine({ device: 'cpu', missing: ['openblas'] });
+const draft = { ...emptyDraft(), kernels: ['cublas', 'openblas', 'cpu-tuned'], layouts: ['NT'] };
 
-test('only the kernels on show are asked for', () => {
-  expect(requestOf(draft, machine)).toMatchObject({ kernels: ['cpu-tuned'], layouts: ['NT'] });
+test('the form holds every field of a request but the device, which has its own picker', () => {
+  const { device, ...fields } = EVERY_FIELD;
+  expect(Object.keys(EVERY_FIELD).sort()).toEqual(Object.keys(sweepRequestSchema.shape).sort());
+  expect(requestOf(draftOf(EVERY_FIELD), madeUpMachine({ device }))).toEqual(fields);
 });
 
-test('choices left over from another operation, and a blank name, are left to the service', () => {
-  expect(requestOf({ ...draft, op: 'dot', name: ' ', sizes: '64' }, machine)).toEqual({
-    op: 'dot',
-    sizes: '64',
-    precisions: ['fp32'],
-    cache: 'hot',
-  });
+test.each(PRESETS.map(({ name }) => name))('%s plans the same once it is in the form', (preset) => {
+  expect(planRun(requestOf(draftOf({ preset }), gpu), gpu)).toEqual(planRun({ preset }, gpu));
+});
+
+test('only the kernels on show are asked for', () => {
+  expect(requestOf(draft, cpu)).toMatchObject({ kernels: ['cpu-tuned'], layouts: ['NT'] });
+});
+
+test('choices left over from another operation or device are left to the service', () => {
+  const leftOver = { ...draft, op: 'dot', name: ' ', sizes: '64', beta: 'x', transfers: true };
+  expect(requestOf(leftOver, cpu)).toEqual({ op: 'dot', sizes: '64', precisions: ['fp32'] });
+});
+
+test('a number that is not one is named, and zero is a number', () => {
+  expect(() => requestOf({ ...draft, beta: '0,5' }, cpu)).toThrow('Beta must be a number');
+  expect(requestOf({ ...draft, seed: '0' }, cpu).seed).toBe(0);
 });

@@ -31,7 +31,7 @@ export function addRun(program: Command): void {
   const run = program
     .command('run')
     .description('check and time a sweep, and save it as a run')
-    .argument('[preset]', 'a built-in sweep, whose fields the flags override')
+    .argument('[preset]', 'a built-in or saved sweep, whose fields the flags override')
     .option('--like <run>', "repeat any run's problems here, and compare with it")
     .option(...DEVICE_FLAG)
     .option('--name <text>', "the run's name")
@@ -101,10 +101,10 @@ function joinSizes(text: string, earlier: string | undefined): string {
 
 function presetHelp(): string {
   const lines = facts(PRESETS.map(({ name, question }) => [`  ${name}`, question]));
-  return ['', 'Presets:', ...lines].join('\n');
+  return ['', 'Presets (and any that you saved in the window):', ...lines].join('\n');
 }
 
-function requestOf(preset: string | undefined, options: RunOptions): SweepRequest {
+export function requestOf(preset: string | undefined, options: RunOptions): SweepRequest {
   const { precision, layout, withTransfers, budget, timeLimit, ...sameNames } = options;
   const request = {
     ...sameNames,

@@ -1,0 +1,48 @@
+/** A sweep request as the `gemmlab run` command that asks for the same, for a POSIX shell. */
+import type { SweepRequest } from './sweep.ts';
+
+type Field = Exclude<keyof SweepRequest, 'preset'>;
+
+const FLAGS: Record<Field, string> = {
+  device: '--device',
+  op: '--op',
+  sizes: '--sizes',
+  precisions: '--precision',
+  kernels: '--kernels',
+  layouts: '--layout',
+  outputType: '--output-type',
+  order: '--order',
+  alpha: '--alpha',
+  beta: '--beta',
+  pad: '--pad',
+  lda: '--lda',
+  ldb: '--ldb',
+  ldc: '--ldc',
+  cache: '--cache',
+  transfers: '--with-transfers',
+  sustained: '--sustained',
+  threads: '--threads',
+  seed: '--seed',
+  budgetS: '--budget',
+  timeLimitS: '--time-limit',
+  name: '--name',
+};
+
+function quoted(word: string): string {
+  return /^[\w,.:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function flagWords(flag: string, value: SweepRequest[Field]): string[] {
+  if (value === undefined || value === false) return [];
+  if (value === true) return [flag];
+  const text = Array.isArray(value) ? value.join(',') : String(value);
+  // On its own, a value such as `--db` would be taken for a flag.
+  return text.startsWith('-') ? [`${flag}=${quoted(text)}`] : [flag, quoted(text)];
+}
+
+export function commandLineOf(request: SweepRequest): string {
+  const preset = request.preset === undefined ? [] : [quoted(request.preset)];
+  const fields = Object.keys(FLAGS) as Field[];
+  const flags = fields.flatMap((field) => flagWords(FLAGS[field], request[field]));
+  return ['gemmlab', 'run', ...preset, ...flags].join(' ');
+}

@@ -1,0 +1,23 @@
+/** Long work that can be paused at each `yield`, so that a process with a window stays awake. */
+export type Gradual<T> = Generator<undefined, T, undefined>;
+
+const SLICE_MS = 8;
+
+export function atOnce<T>(work: Gradual<T>): T {
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
+}
+
+/** Lets other events be handled every few milliseconds. */
+export async function inSlices<T>(work: Gradual<T>): Promise<T> {
+  let pauseAtMs = performance.now() + SLICE_MS;
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+    if (performance.now() < pauseAtMs) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    pauseAtMs = performance.now() + SLICE_MS;
+  }
+}

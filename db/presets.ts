@@ -1,0 +1,25 @@
+/** The user's own presets. Names are the same whatever their case. */
+import { UserError } from '../core/errors.ts';
+import type { SavedPreset } from '../core/saved-preset.ts';
+import type { SweepRequest } from '../core/sweep.ts';
+import type { Prepare } from './run-search.ts';
+
+type PresetRow = Omit<SavedPreset, 'request'> & { request: string };
+
+export function listPresets(prepare: Prepare): SavedPreset[] {
+  return prepare<PresetRow>('SELECT name, question, request FROM presets ORDER BY name')
+    .all()
+    .map((row) => ({ ...row, request: JSON.parse(row.request) as SweepRequest }));
+}
+
+export function savePreset(prepare: Prepare, preset: SavedPreset, replace: boolean): void {
+  const { name, question, request } = preset;
+  const insert = `INSERT OR ${replace ? 'REPLACE' : 'IGNORE'} INTO presets VALUES (?, ?, ?)`;
+  const { changes } = prepare(insert).run(name, question, JSON.stringify(request));
+  if (changes === 0) throw new UserError(`A preset named "${name}" exists already.`);
+}
+
+export function deletePreset(prepare: Prepare, name: string): void {
+  const { changes } = prepare('DELETE FROM presets WHERE name = ?').run(name);
+  if (changes === 0) throw new UserError(`You have saved no preset named "${name}".`);
+}

@@ -1,0 +1,28 @@
+/** What a request would come to. It is planned as a real sweep is, and nothing is saved. */
+import type { SweepPreview } from '../../core/api.ts';
+import { commandLineOf } from '../../core/command-line.ts';
+import { inSlices } from '../../core/gradual.ts';
+import type { Machine } from '../../core/machine.ts';
+import { forecasting } from '../../core/plan-time.ts';
+import { countResults, planning, sweepDevices } from '../../core/plan.ts';
+import type { SweepRequest } from '../../core/sweep.ts';
+
+export async function previewSweep(
+  request: SweepRequest,
+  machineFor: (deviceId: string | null) => Promise<Machine>,
+): Promise<SweepPreview> {
+  const kernels = new Set<string>();
+  const time = { leastS: 0, mostS: 0 };
+  const counts = { results: 0, unsupportedResults: 0 };
+  for (const deviceId of sweepDevices(request, await machineFor(request.device ?? null))) {
+    const machine = await machineFor(deviceId);
+    const { plan } = await inSlices(planning(request, machine));
+    const forecast = await inSlices(forecasting(plan, machine));
+    for (const step of plan.steps) step.kernels.forEach((kernel) => kernels.add(kernel));
+    counts.results += countResults(plan.steps);
+    counts.unsupportedResults += forecast.unsupportedResults;
+    time.leastS += forecast.time.leastS;
+    time.mostS += forecast.time.mostS;
+  }
+  return { ...counts, kernels: [...kernels], time, commandLine: commandLineOf(request) };
+}

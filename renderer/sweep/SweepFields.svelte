@@ -1,0 +1,63 @@
+<!-- @component The builder's fields: what is measured, and by which kernels. -->
+<script lang="ts">
+  import type { Machine } from '../../core/machine.ts';
+  import { OPS, PRECISIONS } from '../../core/problem.ts';
+  import { getWorkbench } from '../shell/workbench.svelte.ts';
+  import Choices from '../ui/Choices.svelte';
+  import Field from '../ui/Field.svelte';
+  import { kernelsFor, layoutsFor, sizesHint } from './draft.ts';
+  import SweepOptions from './SweepOptions.svelte';
+
+  const { machine }: { machine: Machine } = $props();
+
+  const workbench = getWorkbench();
+  const draft = $derived(workbench.draft);
+  const fallback = $derived(draft.preset === '' ? 'the defaults' : "the preset's");
+  const precisions = PRECISIONS.map((value) => ({ value }));
+  const layouts = $derived(layoutsFor(draft).map((value) => ({ value })));
+  const kernels = $derived(
+    kernelsFor(draft, machine).map(({ name, idea, unavailable }) => ({
+      value: name,
+      hint: idea,
+      unavailable,
+    })),
+  );
+</script>
+
+<div class="fields">
+  <Field label="Operation">
+    <select bind:value={draft.op}>
+      {#if draft.preset !== ''}<option value="">{fallback}</option>{/if}
+      {#each OPS as op (op)}<option>{op}</option>{/each}
+    </select>
+  </Field>
+  <Field label="Sizes" hint={sizesHint(draft)}>
+    <input type="text" spellcheck="false" placeholder={fallback} bind:value={draft.sizes} />
+  </Field>
+  <Field label="Cache">
+    <select bind:value={draft.cache}>
+      <option value="">hot</option>
+      <option>cold</option>
+    </select>
+  </Field>
+</div>
+<div class="row choices">
+  <Choices legend="Precisions" options={precisions} bind:chosen={draft.precisions} />
+  {#if layouts.length > 0}
+    <Choices legend="Layouts (none: the usual)" options={layouts} bind:chosen={draft.layouts} />
+  {/if}
+</div>
+<Choices legend="Kernels (none: {fallback})" options={kernels} bind:chosen={draft.kernels} />
+<SweepOptions {machine} />
+
+<style>
+  .fields {
+    display: grid;
+    grid-template-columns: 130px minmax(0, 1fr) 90px;
+    gap: var(--space-3);
+  }
+
+  .choices {
+    column-gap: calc(3 * var(--space-4));
+  }
+</style>
