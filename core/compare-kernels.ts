@@ -1,7 +1,7 @@
 /** Kernels that are paired on purpose, such as `openblas` against `cublas`. */
 import type { KernelPair } from './comparison.ts';
 import { UserError } from './errors.ts';
-import type { RunReport } from './run.ts';
+import type { RatedRun } from './run.ts';
 
 /** Reads `openblas=cublas`; null if that is not its form. */
 export function parseKernelPair(text: string): KernelPair | null {
@@ -13,14 +13,14 @@ export function kernelPairText({ baseline, other }: KernelPair): string {
   return `${baseline}=${other}`;
 }
 
-export function kernelsIn({ results }: RunReport): string[] {
+export function kernelsIn({ results }: RatedRun): string[] {
   return [...new Set(results.map(({ kernel }) => kernel))];
 }
 
 /** The pairs whose kernels these two runs have. One that fits only the other way round is turned. */
 export function pairsBetween(
-  first: RunReport,
-  second: RunReport,
+  first: RatedRun,
+  second: RatedRun,
   asked: KernelPair[],
 ): KernelPair[] {
   const [ours, theirs] = [kernelsIn(first), kernelsIn(second)];
@@ -33,7 +33,7 @@ export function pairsBetween(
 }
 
 /** Refuses a pair that fits no run, unless a run is still being measured and may yet have it. */
-export function checkPairsFit(baseline: RunReport, others: RunReport[], asked: KernelPair[]): void {
+export function checkPairsFit(baseline: RatedRun, others: RatedRun[], asked: KernelPair[]): void {
   if ([baseline, ...others].some(({ run }) => run.state === 'running')) return;
   const misfit = asked.find((pair) =>
     others.every((other) => pairsBetween(baseline, other, [pair]).length === 0),

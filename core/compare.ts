@@ -13,7 +13,7 @@ import type {
 import { UserError } from './errors.ts';
 import { isTimed, type Timed } from './metrics.ts';
 import { isFailure } from './result.ts';
-import type { RatedResult, RunReport } from './run.ts';
+import type { RatedResult, RatedRun } from './run.ts';
 
 export const DEFAULT_LEAST_DIFFERENCE_PERCENT = 3;
 
@@ -89,8 +89,8 @@ function geometricMean(values: number[]): number | null {
 }
 
 function compareOne(
-  first: RunReport,
-  second: RunReport,
+  first: RatedRun,
+  second: RatedRun,
   leastDifferencePercent: number,
   kernelPairs: KernelPair[],
 ): RunComparison {
@@ -110,7 +110,7 @@ function compareOne(
       }
     }
   }
-  const unpaired = ({ results }: RunReport, side: 'baseline' | 'other'): RatedResult[] => {
+  const unpaired = ({ results }: RatedRun, side: 'baseline' | 'other'): RatedResult[] => {
     const paired = new Set(pairs.map((pair) => pair[side]));
     const counts = ({ kernel }: RatedResult): boolean =>
       kernelPairs.length === 0 || kernelPairs.some((pair) => pair[side] === kernel);
@@ -127,8 +127,23 @@ function compareOne(
   };
 }
 
+function isPercent(percent: number): boolean {
+  return Number.isFinite(percent) && percent >= 0;
+}
+
+/** Reads a least difference as it is typed; null if it is not one. */
+export function parseLeastDifference(text: string): number | null {
+  return text.trim() !== '' && isPercent(Number(text)) ? Number(text) : null;
+}
+
+/** The caveats that hold for every pair, which are said once rather than in each row. */
+export function sharedCaveats(pairs: Pair[]): string[] {
+  const candidates = pairs[0]?.caveats ?? [];
+  return candidates.filter((caveat) => pairs.every(({ caveats }) => caveats.includes(caveat)));
+}
+
 function checkPercent(percent: number, what: string): void {
-  if (Number.isFinite(percent) && percent >= 0) return;
+  if (isPercent(percent)) return;
   throw new UserError(`The ${what} must be a percentage of 0 or more, not ${String(percent)}.`);
 }
 
@@ -139,7 +154,7 @@ export function withoutDetails(result: RatedResult): RatedResult {
 
 /** Compares each later run with the first. With `kernelPairs`, a lone run is compared with itself. */
 export function compareRuns(
-  reports: RunReport[],
+  reports: RatedRun[],
   leastDifferencePercent = DEFAULT_LEAST_DIFFERENCE_PERCENT,
   kernelPairs: KernelPair[] = [],
 ): Comparison {

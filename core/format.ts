@@ -29,6 +29,11 @@ export const formatTimeMs = orUnknown(significant(4, false));
 /** GFLOP/s or GB/s, without the unit: `711,204`, `48.27`. */
 export const formatRate = orUnknown(significant(4, true));
 
+/** GFLOP/s in the unit that suits a sentence: `13.9 TFLOP/s`, `48.3 GFLOP/s`. */
+export const formatThroughput = orUnknown((gflops) =>
+  gflops >= 1000 ? `${threeDigits(gflops / 1000)} TFLOP/s` : `${threeDigits(gflops)} GFLOP/s`,
+);
+
 /** `1.23×`, `14.2×`, `0.85×`, `0.00412×`. */
 export const formatRatio = orUnknown((ratio) => {
   const digits = ratio >= 0.1 && ratio < 1 ? ratio.toFixed(2) : threeDigits(ratio);
@@ -99,12 +104,22 @@ function opLabels({ op }: Problem): string[] {
   return op === 'gemm' ? [] : [op];
 }
 
+/** `4096`, `gemv 600000×512`. */
+export function shapeWithOp(problem: Problem): string {
+  return [...opLabels(problem), shapeLabel(problem)].join(' ');
+}
+
 /** `4096 fp16`, `gemv 600000×512 fp32 cold`. */
 export function problemLabel(problem: Problem): string {
-  return [...opLabels(problem), shapeLabel(problem), ...variantLabels(problem)].join(' ');
+  return [shapeWithOp(problem), ...variantLabels(problem)].join(' ');
 }
 
 /** What names a line in a chart, so all but the shape: `cublas fp16 TN`. */
 export function seriesLabel({ kernel, problem }: Pick<Result, 'kernel' | 'problem'>): string {
   return [kernel, ...opLabels(problem), ...variantLabels(problem)].join(' ');
+}
+
+/** `1 result`, `2 results`. */
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -3,7 +3,7 @@ import { architectureName, rateResults, tensorCorePrecisions } from './metrics.t
 import { ratePerSmClock } from './peaks-architectures.ts';
 import { findDatasheet } from './peaks-datasheets.ts';
 import { cardKey } from './peaks.ts';
-import { detailedResult, H100, sampleResult, sampleRun } from './runs.fixture.ts';
+import { detailedResult, H100, detailedResult, sampleResult, sampleRun } from './runs.fixture.ts';
 
 const rate = (result, run = sampleRun()) => rateResults(run, [result])[0];
 const atTflops = (tflops, problem, given) =>
@@ -185,6 +185,22 @@ test("speed-up is against the library in the run's first precision that is ok", 
     [1, 'cublas fp32'],
     [8, 'cublas fp32'],
     [null, null],
-    [1, 'cublas fp16 TN'],
+    [2, 'cublas fp32 in layout NN'],
   ]);
+});
+
+test('a layout that has the first precision keeps its own baseline', () => {
+  const [, rated] = rateResults(sampleRun(), [sampleResult(4), sampleResult(8, { layout: 'TN' })]);
+  expect(rated).toMatchObject({ speedup: 1, speedupBaseline: 'cublas fp32 TN' });
+});
+
+test('a speed-up says when its baseline is above peak', () => {
+  const results = [sampleResult(1), sampleResult(0.5, { precision: 'fp16' })];
+  expect(rateResults(sampleRun(), results)[1].speedupBaseline).toBe('cublas fp32 (above peak)');
+});
+
+test('a built-in run that this product made is rated like a measured one', () => {
+  const results = [detailedResult(), sampleResult(4)];
+  const published = rateResults(sampleRun({ source: 'published' }), results);
+  expect(published).toEqual(rateResults(sampleRun(), results));
 });

@@ -1,15 +1,16 @@
 /** Everything that follows from a result's time: throughput, share of peak, warnings, speed-up. */
-import { formatPercent, seriesLabel } from './format.ts';
+import { formatPercent } from './format.ts';
 import { peaksOf, type Ceiling, type Peaks } from './peaks.ts';
 import { byteCount, flopCount, type Problem } from './problem.ts';
 import type { Result } from './result.ts';
 import type { Metrics, RatedResult, Run } from './run.ts';
+import { baselineFinder, baselineLabel } from './speedup.ts';
 import { DEFAULT_METHOD } from './sweep.ts';
 
 export { architectureName, tensorCorePrecisions } from './peaks.ts';
 
-/** The kernels that a speed-up is taken against, the most fitting first. */
-const BASELINE_KERNELS = ['cublas', 'openblas', 'cpu-tuned'];
+/** The vendors' BLAS libraries. */
+export const LIBRARY_KERNELS = ['cublas', 'cublaslt', 'openblas'];
 /** An interval is wide when it reaches this many times further than sampling aimed for. */
 const WIDE_INTERVAL_FACTOR = 4;
 
@@ -99,37 +100,19 @@ function samplingWarnings(run: Run, { sampling, timeMs, timeLowMs, timeHighMs }:
   return reach > WIDE_INTERVAL_FACTOR * aim ? [`noisy: ${formatPercent(reach)} interval`] : [];
 }
 
-function workKey({ op, m, n, k, layout, order, cache, transfers }: Problem): string {
-  return [op, m, n, k, layout, order, cache, transfers].join();
-}
-
-/** For each piece of work, the best-fitting kernel's result in the first precision that has one. */
-function speedupBaselines(results: Result[]): Map<string, Timed> {
-  const precisions = [...new Set(results.map(({ problem }) => problem.precision))];
-  const rank = ({ kernel, problem }: Result): number => {
-    const place = BASELINE_KERNELS.indexOf(kernel);
-    const kernelRank = place === -1 ? BASELINE_KERNELS.length : place;
-    return kernelRank * precisions.length + precisions.indexOf(problem.precision);
-  };
-  const baselines = new Map<string, Timed>();
-  for (const result of results.filter(isTimed)) {
-    const key = workKey(result.problem);
-    const best = baselines.get(key);
-    if (best === undefined || rank(result) < rank(best)) baselines.set(key, result);
-  }
-  return baselines;
-}
-
 /** Adds the metrics to each of a run's results. One that is not `ok` gets no figure. */
 export function rateResults(run: Run, results: Result[]): RatedResult[] {
   const peaksAt = peaksOf(run);
-  const baselines = speedupBaselines(results);
+  const peaksFor = ({ problem, sensors }: Result): Peaks =>
+    peaksAt(problem.precision, sensors?.clockMhz ?? null);
+  const baselineOf = baselineFinder(results, results.filter(isTimed));
   return results.map((result) => {
     if (!isTimed(result)) return { ...result, ...UNRATED, warnings: [] };
     const { problem, timeMs } = result;
-    const peaks = peaksAt(problem.precision, result.sensors?.clockMhz ?? null);
+    const peaks = peaksFor(result);
     const abovePeak = isAbovePeak(result, peaks);
-    const baseline = baselines.get(workKey(problem)) ?? result;
+    const baseline = baselineOf(result);
+    const doubt = isAbovePeak(baseline, peaksFor(baseline)) ? ' (above peak)' : '';
     return {
       ...result,
       gflops: billionsPerSecond(flopCount(problem), timeMs),
@@ -143,7 +126,7 @@ export function rateResults(run: Run, results: Result[]): RatedResult[] {
         ...samplingWarnings(run, result),
       ],
       speedup: baseline.timeMs / timeMs,
-      speedupBaseline: seriesLabel(baseline),
+      speedupBaseline: baselineLabel(baseline, result) + doubt,
     };
   });
 }

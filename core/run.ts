@@ -57,14 +57,32 @@ export interface Metrics {
   warnings: string[];
   /** The baseline's time over this result's, among the run's results of the same shape. */
   speedup: number | null;
-  /** That baseline, such as `cublas fp32`: the library's result in the run's first precision. */
+  /**
+   * That baseline, such as `cublas fp32`: the library's result in the run's first precision. It
+   * ends in `in layout NN` if its layout is another, and in `(above peak)` if it is that.
+   */
   speedupBaseline: string | null;
 }
 
 /** A result as it is shown. */
 export type RatedResult = Result & Metrics;
 
-export interface RunReport {
+export interface RatedRun {
   run: Run;
   results: RatedResult[];
+}
+
+/** Something that a run shows, computed from its results. Never stored. */
+export interface Finding {
+  /** The rule that found it, such as `odd-size`. */
+  rule: string;
+  /** `problem`: a figure cannot be trusted. `caution`: the conditions bear on the figures. */
+  level: 'problem' | 'caution' | 'insight';
+  text: string;
+  /** The places in `results` of the results that it rests on, counted from 0. */
+  rows: number[];
+}
+
+export interface RunReport extends RatedRun {
+  findings: Finding[];
 }

@@ -9,6 +9,7 @@ import { showProgress } from './progress.ts';
 import { stopRequested } from './signals.ts';
 import { EXIT, printBlocks, printJson, tell } from './terminal.ts';
 import { comparisonBlocks } from './views/comparison.ts';
+import { findingsBlock } from './views/findings.ts';
 import { resultBlocks } from './views/results.ts';
 import { runHeading, statusCounts } from './views/run.ts';
 
@@ -66,9 +67,10 @@ async function report(lab: Lab, started: Started, options: ReportOptions): Promi
   if (options.json) {
     printJson({ runs, comparison });
   } else {
-    const tables = runs.flatMap(({ run, results }) => [
+    const tables = runs.flatMap(({ run, results, findings }) => [
       [runHeading(run), run.notes].filter((line) => line !== ''),
       ...resultBlocks(results),
+      findingsBlock(findings),
     ]);
     printBlocks([...tables, ...(comparison ? comparisonBlocks(comparison) : [])]);
   }

@@ -48,6 +48,4 @@ export function tolerateClosedPipes(): void {
   });
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { plural } from '../../core/format.ts';

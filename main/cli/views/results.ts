@@ -77,5 +77,6 @@ function speedupLegend(results: RatedResult[]): string[] {
 }
 
 function noteOf({ status, wrongOnPurpose, reason, warnings }: RatedResult): string {
-  return listed([status === 'wrong' && wrongOnPurpose && 'on purpose', reason, ...warnings], '; ');
+  const isLesson = status === 'wrong' && wrongOnPurpose;
+  return listed([reason ?? (isLesson && 'on purpose'), ...warnings], '; ');
 }
