@@ -18,11 +18,7 @@ export function kernelsIn({ results }: RatedRun): string[] {
 }
 
 /** The pairs whose kernels these two runs have. One that fits only the other way round is turned. */
-export function pairsBetween(
-  first: RatedRun,
-  second: RatedRun,
-  asked: KernelPair[],
-): KernelPair[] {
+export function pairsBetween(first: RatedRun, second: RatedRun, asked: KernelPair[]): KernelPair[] {
   const [ours, theirs] = [kernelsIn(first), kernelsIn(second)];
   const fits = ({ baseline, other }: KernelPair): boolean =>
     ours.includes(baseline) && theirs.includes(other);

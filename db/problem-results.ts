@@ -7,8 +7,8 @@ export type ProblemCore = Pick<Problem, 'm' | 'n' | 'k' | 'op' | 'precision'>;
 
 const OF_PROBLEM = 'm = @m AND n = @n AND k = @k AND op = @op AND precision = @precision';
 
-/** A condition on `runs`. */
-export const HAS_PROBLEM = `id IN (SELECT run_id FROM results WHERE ${OF_PROBLEM})`;
+/** A condition on `runs`. The `+` keeps SQLite from walking every run by an index of the trash. */
+export const HAS_PROBLEM = `+trashed = 0 AND id IN (SELECT run_id FROM results WHERE ${OF_PROBLEM})`;
 
 export const SELECT_RUN_RESULTS_OF_PROBLEM = `${SELECT_RESULTS} INDEXED BY results_by_problem
   WHERE ${OF_PROBLEM} AND run_id = @runId ORDER BY position`;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { connection } from './api/client.svelte.ts';
   import ComparePage from './compare/ComparePage.svelte';
+  import ProblemPage from './compare/ProblemPage.svelte';
   import HistoryPage from './history/HistoryPage.svelte';
   import RunPage from './run/RunPage.svelte';
   import { currentRoute } from './shell/router.svelte.ts';
@@ -29,8 +30,10 @@
       {#key route.runId}<RunPage runId={route.runId} />{/key}
     {:else if route.page === 'history'}
       <HistoryPage />
+    {:else if route.page === 'problem'}
+      <ProblemPage runId={route.runId} problem={route.problem} />
     {:else}
-      <ComparePage runIds={route.runIds} />
+      <ComparePage {route} />
     {/if}
   </main>
 </div>

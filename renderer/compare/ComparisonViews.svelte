@@ -1,31 +1,48 @@
-<!-- @component The views of a comparison of two or more runs, from top to bottom. -->
+<!-- @component The settings and the views of a comparison, from top to bottom. -->
 <script lang="ts">
-  import type { Comparison } from '../../core/comparison.ts';
+  import { DEFAULT_LEAST_DIFFERENCE_PERCENT } from '../../core/compare.ts';
+  import type { Comparison, KernelPair } from '../../core/comparison.ts';
   import { liveQuery } from '../api/query.svelte.ts';
-  import { throughputPlots } from '../../core/charts/plot.ts';
-  import ThroughputPanel from '../charts/ThroughputPanel.svelte';
+  import { navigate } from '../shell/router.svelte.ts';
+  import type { CompareRoute } from './addresses.ts';
   import DataTable from '../ui/DataTable.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { differenceColumns, overlay } from './comparison-tables.ts';
+  import { differenceColumns } from './comparison-tables.ts';
+  import ComparisonCharts from './ComparisonCharts.svelte';
+  import ComparisonSummary from './ComparisonSummary.svelte';
+  import LeastDifference from './LeastDifference.svelte';
+  import PairPicker from './PairPicker.svelte';
   import RatioPanel from './RatioPanel.svelte';
 
-  const { runIds }: { runIds: string[] } = $props();
+  const { route }: { route: CompareRoute } = $props();
 
+  const { runIds, leastDifferencePercent, kernelPairs } = $derived(route);
   const query = liveQuery(
     'compareRuns',
-    () => ({ runIds }),
+    () => ({ runIds, leastDifferencePercent, kernelPairs }),
     (event) => event.type === 'runs' || (event.type === 'run' && runIds.includes(event.runId)),
   );
+  const change = (settings: Partial<CompareRoute>): void => navigate({ ...route, ...settings });
 </script>
 
+<div class="row settings">
+  <PairPicker
+    kernels={query.value?.kernels ?? null}
+    pairs={kernelPairs ?? []}
+    onChange={(pairs: KernelPair[]) => change({ kernelPairs: pairs })}
+  />
+  <LeastDifference
+    percent={leastDifferencePercent ?? DEFAULT_LEAST_DIFFERENCE_PERCENT}
+    onChange={(percent: number) => change({ leastDifferencePercent: percent })}
+  />
+</div>
 <Loaded {query}>
-  {#snippet advice()}Change the runs above.{/snippet}
+  {#snippet advice()}Change the runs or pairs above.{/snippet}
   {#snippet children(comparison: Comparison)}
-    {#each throughputPlots(overlay(comparison)) as plot (plot.unit)}
-      <ThroughputPanel {plot} />
-    {/each}
-    {#each comparison.others as other, index (index)}<RatioPanel {comparison} {other} />{/each}
+    <ComparisonSummary {comparison} />
+    <ComparisonCharts {comparison} />
+    <RatioPanel {comparison} />
     {#if comparison.differences.length > 0}
       <Panel title="What differed" flush>
         <DataTable
@@ -37,3 +54,9 @@
     {/if}
   {/snippet}
 </Loaded>
+
+<style>
+  .settings {
+    justify-content: space-between;
+  }
+</style>

@@ -1,9 +1,11 @@
 <script lang="ts">
+  import { distinctName } from '../../core/compare-names.ts';
   import type { Run } from '../../core/run.ts';
   import { hrefOf } from '../shell/routes.ts';
   import Provenance from '../ui/Provenance.svelte';
-  import { deviceName, distinctName } from '../ui/run-text.ts';
+  import { deviceName } from '../ui/run-text.ts';
   import RunTags from '../ui/RunTags.svelte';
+  import LiveRun from './LiveRun.svelte';
 
   interface Props {
     id: string;
@@ -36,6 +38,7 @@
       {#if run}<RunTags {run} /> <span class="muted">{deviceName(run)}</span>{/if}
     </div>
     {#if run}<div class="small muted"><Provenance {run} /></div>{/if}
+    <LiveRun runId={id} />
   </div>
   <button class="quiet small muted" aria-label="Remove {name}" onclick={onRemove}>Remove</button>
 </div>

@@ -2,19 +2,21 @@
 <script lang="ts">
   import type { Run } from '../../core/run.ts';
   import { navigate } from '../shell/router.svelte.ts';
+  import type { CompareRoute } from './addresses.ts';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
   import Panel from '../ui/Panel.svelte';
   import { deviceName, formatDate } from '../ui/run-text.ts';
   import PickedRun from './PickedRun.svelte';
 
-  const { runIds }: { runIds: string[] } = $props();
+  const { route }: { route: CompareRoute } = $props();
 
+  const { runIds } = $derived(route);
   const { runs } = getWorkbench();
   const all = $derived(runs.value ?? []);
   const picked = $derived(all.filter(({ id }) => runIds.includes(id)));
   const others = $derived(all.filter(({ id }) => !runIds.includes(id)));
 
-  const show = (ids: string[]): void => navigate({ page: 'compare', runIds: ids });
+  const show = (ids: string[]): void => navigate({ ...route, runIds: ids });
   const without = (id: string): string[] => runIds.filter((other) => other !== id);
 
   function add({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void {

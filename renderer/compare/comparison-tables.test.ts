@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { compareRuns } from '../../core/compare.ts';
+import { compareRuns, sharedCaveats } from '../../core/compare.ts';
 import { rateResults } from '../../core/metrics.ts';
 import { sampleResult, sampleRun } from '../../core/runs.fixture.ts';
-import { overlay, pairColumns, sharedCaveats } from './comparison-tables.ts';
+import { pairColumns } from './comparison-tables.ts';
 
 function runOf(id, ...results) {
   const run = sampleRun({ id });
@@ -15,17 +15,9 @@ const comparison = compareRuns([
   runOf('c', sampleResult(5)),
 ]);
 
-test('the overlay has each result once, and tells runs of one name apart', () => {
-  expect(overlay(comparison).map(({ name, results }) => [name, results.length])).toEqual([
-    ['sample (a)', 2],
-    ['sample (b)', 1],
-    ['sample (c)', 1],
-  ]);
-});
-
 test('a verdict shows that its baseline is above peak', () => {
   const { pairs } = comparison.others[0];
-  const { tags } = pairColumns(pairs).at(-1).cell(pairs[0]);
+  const { tags } = pairColumns({ pairs }).at(-1).cell(pairs[0]);
   expect(tags.map(({ text }) => text)).toEqual([
     'slower',
     expect.stringMatching(/^baseline: above peak/),
@@ -39,7 +31,7 @@ test('a caveat is said once if all pairs have it, and otherwise in its row', () 
     caveats,
   }));
   expect(sharedCaveats(pairs)).toEqual(['cache unknown']);
-  expect(pairs.map((each) => pairColumns(pairs).at(-1).cell(each).note)).toEqual([
+  expect(pairs.map((each) => pairColumns({ pairs }).at(-1).cell(each).note)).toEqual([
     'layout unknown',
     '',
   ]);

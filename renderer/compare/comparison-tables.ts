@@ -1,4 +1,6 @@
-/** What the chart and the tables of a comparison hold. */
+/** What the tables of a comparison hold. */
+import { distinctName, runsOf } from '../../core/compare-names.ts';
+import { sharedCaveats } from '../../core/compare.ts';
 import type {
   Breakage,
   Comparison,
@@ -7,11 +9,9 @@ import type {
   RunComparison,
   Verdict,
 } from '../../core/comparison.ts';
-import { formatRate, formatRatio, formatTimeMs } from '../../core/format.ts';
-import type { RatedResult, Run } from '../../core/run.ts';
-import type { Layer } from '../../core/charts/plot.ts';
-import { resultKey, sizeCell, warningTags } from '../run/result-columns.ts';
-import { distinctName } from '../ui/run-text.ts';
+import { formatPercent, formatRate, formatRatio, formatTimeMs } from '../../core/format.ts';
+import type { RatedResult } from '../../core/run.ts';
+import { sizeCell, warningTags } from '../run/result-columns.ts';
 import type { Cell, Column } from '../ui/table.ts';
 import type { Tag, Tone } from '../ui/tone.ts';
 
@@ -22,56 +22,21 @@ const VERDICT_TONES: Record<Verdict, Tone> = {
   unclear: 'warn',
 };
 
-/** The baseline, then the others. */
-export function runsOf({ baseline, others }: Comparison): Run[] {
-  return [baseline, ...others.map(({ run }) => run)];
+export function verdictTag(verdict: Verdict): Tag {
+  return { text: verdict, tone: VERDICT_TONES[verdict] };
 }
 
-/** A result can be in several pairs, but is drawn once. */
-function distinct(results: RatedResult[]): RatedResult[] {
-  return [...new Map(results.map((result) => [resultKey(result), result])).values()];
-}
-
-/** Every run's results, with or without a partner. */
-export function overlay(comparison: Comparison): Layer[] {
-  const layer = (run: Run, results: RatedResult[]): Layer => ({
-    name: distinctName(run, runsOf(comparison)),
-    results: distinct(results),
-  });
-  const ofBaseline = comparison.others.flatMap(({ pairs, onlyInBaseline }) =>
-    pairs.map(({ baseline }) => baseline).concat(onlyInBaseline),
-  );
-  return [
-    layer(comparison.baseline, ofBaseline),
-    ...comparison.others.map(({ run, pairs, onlyInOther }) =>
-      layer(run, pairs.map(({ other }) => other).concat(onlyInOther)),
-    ),
-  ];
-}
-
-export function verdictTags({ pairs, broken }: RunComparison): Tag[] {
-  const tags = [...Map.groupBy(pairs, ({ verdict }) => verdict)].map(([verdict, { length }]) => ({
-    text: `${length} ${verdict}`,
-    tone: VERDICT_TONES[verdict],
-  }));
-  if (broken.length > 0) tags.push({ text: `${broken.length} no longer ok`, tone: 'bad' });
-  return tags;
-}
-
-/** The caveats that hold for every pair, which are said once rather than in each row. */
-export function sharedCaveats(pairs: Pair[]): string[] {
-  const candidates = pairs[0]?.caveats ?? [];
-  return candidates.filter((caveat) => pairs.every(({ caveats }) => caveats.includes(caveat)));
-}
-
-function sideCell({ problem, timeMs, gflops, gbs }: RatedResult): Cell {
+export function sideCell({ problem, timeMs, gflops, gbs }: RatedResult): Cell {
   const rate = problem.op === 'gemm' ? `${formatRate(gflops)} GFLOP/s` : `${formatRate(gbs)} GB/s`;
   return { text: formatTimeMs(timeMs), note: rate };
 }
 
 function kernelCell({ matchedBy, baseline, other }: Pair): Cell {
   if (matchedBy === 'kernel') return { text: other.kernel, note: 'same kernel' };
-  return { text: `${baseline.kernel} → ${other.kernel}`, note: 'fastest of each' };
+  return {
+    text: `${baseline.kernel} → ${other.kernel}`,
+    note: matchedBy === 'choice' ? 'paired' : 'fastest of each',
+  };
 }
 
 function verdictCell({ verdict, baseline, other, caveats }: Pair, shared: string[]): Cell {
@@ -80,11 +45,7 @@ function verdictCell({ verdict, baseline, other, caveats }: Pair, shared: string
     text: `baseline: ${tag.text}`,
   }));
   return {
-    tags: [
-      { text: verdict, tone: VERDICT_TONES[verdict] },
-      ...warningTags(other.warnings),
-      ...ofBaseline,
-    ],
+    tags: [verdictTag(verdict), ...warningTags(other.warnings), ...ofBaseline],
     note: caveats.filter((caveat) => !shared.includes(caveat)).join(', '),
   };
 }
@@ -108,13 +69,26 @@ export const BREAKAGE_COLUMNS: Column<Breakage>[] = [
   },
 ];
 
-export function pairColumns(pairs: Pair[]): Column<Pair>[] {
+const PEAK_COLUMN: Column<Pair> = {
+  header: 'Of peak',
+  hint: 'The share of its own card’s peak: the baseline’s, then this run’s',
+  kind: 'number',
+  cell: ({ baseline, other }) => ({
+    text: [baseline, other].map(({ shareOfPeak }) => formatPercent(shareOfPeak)).join(' → '),
+  }),
+};
+
+export function pairColumns({ pairs }: Pick<RunComparison, 'pairs'>): Column<Pair>[] {
   const shared = sharedCaveats(pairs);
+  const hasPeak = pairs.some(
+    ({ baseline, other }) => (baseline.shareOfPeak ?? other.shareOfPeak) !== null,
+  );
   return [
     ...PROBLEM_COLUMNS,
     { header: 'Kernel', cell: kernelCell },
     { header: 'Baseline ms', kind: 'number', cell: ({ baseline }) => sideCell(baseline) },
     { header: 'This run ms', kind: 'number', cell: ({ other }) => sideCell(other) },
+    ...(hasPeak ? [PEAK_COLUMN] : []),
     {
       header: 'Ratio',
       hint: 'The baseline’s time over this run’s: above 1, this run is faster',

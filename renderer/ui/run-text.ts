@@ -33,12 +33,6 @@ export function formatDate(iso: string | null): string {
   return iso === null ? '' : DATE_FORMAT.format(new Date(iso));
 }
 
-/** The run's name, with its id if another of `among` has the same. */
-export function distinctName(run: Run, among: Run[]): string {
-  const isShared = among.some(({ id, name }) => name === run.name && id !== run.id);
-  return isShared ? `${run.name} (${run.id})` : run.name;
-}
-
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

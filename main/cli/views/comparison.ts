@@ -1,3 +1,4 @@
+import { sharedCaveats } from '../../../core/compare.ts';
 import type { Comparison, Difference, Pair, RunComparison } from '../../../core/comparison.ts';
 import { formatRatio, formatTimeMs, problemLabel } from '../../../core/format.ts';
 import { listed, table, type Column } from '../table.ts';
@@ -28,9 +29,7 @@ export function comparisonBlocks(comparison: Comparison): string[][] {
 
 /** Caveats that hold for every pair are said once, under the table. */
 function pairTable(pairs: Pair[]): string[] {
-  const common = (pairs[0]?.caveats ?? []).filter((caveat) =>
-    pairs.every(({ caveats }) => caveats.includes(caveat)),
-  );
+  const common = sharedCaveats(pairs);
   const note: Column<Pair> = { title: 'note', cell: (pair) => noteOf(pair, common) };
   const footnote = common.length > 0 ? [`In every pair: ${common.join('; ')}.`] : [];
   return [...table([...PAIR_COLUMNS, note], pairs), ...footnote];

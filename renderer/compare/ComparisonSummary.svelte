@@ -1,0 +1,51 @@
+<!-- @component The answer first: each run's geometric mean, its verdicts, and what to beware of. -->
+<script lang="ts">
+  import { sideNames } from '../../core/compare-names.ts';
+  import type { Comparison } from '../../core/comparison.ts';
+  import { formatRatio } from '../../core/format.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Panel from '../ui/Panel.svelte';
+  import { cautionsOf, meanText, verdictTags } from './comparison-summary.ts';
+
+  const { comparison }: { comparison: Comparison } = $props();
+
+  const names = $derived(sideNames(comparison));
+</script>
+
+<Panel title="Against {names.baseline}" flush>
+  {#each comparison.others as other, index (index)}
+    <div class="line">
+      <p>
+        <strong class="mean">{formatRatio(other.geometricMean)}</strong>
+        <strong>{names.others[index]}</strong>
+        <span class="muted">{meanText(other)}</span>
+      </p>
+      <div class="row">
+        {#each verdictTags(other) as tag (tag.text)}<Badge {...tag} />{/each}
+      </div>
+      <p class="small muted cautions">{cautionsOf(other).join(' ')}</p>
+    </div>
+  {/each}
+</Panel>
+
+<style>
+  .line {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) fit-content(40%);
+    align-items: baseline;
+    column-gap: var(--space-3);
+    padding: 6px var(--space-3);
+    border-top: var(--rule);
+  }
+
+  .mean {
+    display: inline-block;
+    min-width: 64px;
+    margin-right: var(--space-1);
+    font-size: var(--text-title);
+  }
+
+  .cautions {
+    grid-column: 1 / -1;
+  }
+</style>

@@ -1,0 +1,33 @@
+<!-- @component Repeats a run's problems on the picked device, and opens the comparison. -->
+<script lang="ts">
+  import type { Action } from '../api/action.svelte.ts';
+  import { lab } from '../api/client.svelte.ts';
+  import { navigate } from '../shell/router.svelte.ts';
+  import { getWorkbench } from '../shell/workbench.svelte.ts';
+  import ActionButton from '../ui/ActionButton.svelte';
+
+  interface Props {
+    runId: string;
+    action: Action;
+    /** The comparison that the new run joins; by default the repeated run alone. */
+    runIds?: string[];
+  }
+  const { runId, action, runIds = [runId] }: Props = $props();
+
+  const workbench = getWorkbench();
+  const device = $derived(workbench.machine.value?.selected.name ?? 'this device');
+
+  async function repeat(): Promise<void> {
+    const request = { runId, device: workbench.deviceId ?? undefined };
+    const started = await lab.repeatRun(request);
+    navigate({ page: 'compare', runIds: [...runIds, ...started.runIds] });
+  }
+</script>
+
+<ActionButton
+  {action}
+  work={repeat}
+  title="Measure the {runIds.length > 1 ? 'baseline' : 'run'}’s problems on {device}, and compare"
+>
+  Run these problems here
+</ActionButton>

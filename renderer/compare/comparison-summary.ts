@@ -1,0 +1,52 @@
+/** What the summary of a comparison says about each run. */
+import { sharedCaveats } from '../../core/compare.ts';
+import type { RunComparison, Verdict } from '../../core/comparison.ts';
+import { counted } from '../ui/run-text.ts';
+import type { Tag } from '../ui/tone.ts';
+import { verdictTag } from './comparison-tables.ts';
+
+const VERDICTS: Verdict[] = ['faster', 'same', 'slower', 'unclear'];
+
+export function verdictTags({ pairs, broken }: RunComparison): Tag[] {
+  const abovePeak = pairs.filter(({ baseline, other }) => baseline.abovePeak || other.abovePeak);
+  const counts: [count: number, tag: Tag][] = [
+    ...VERDICTS.map((verdict): [number, Tag] => [
+      pairs.filter((pair) => pair.verdict === verdict).length,
+      verdictTag(verdict),
+    ]),
+    [broken.length, { text: 'no longer ok', tone: 'bad' }],
+    [abovePeak.length, { text: 'above peak', tone: 'bad' }],
+  ];
+  return counts
+    .filter(([count]) => count > 0)
+    .map(([count, { text, tone }]) => ({ text: `${count} ${text}`, tone }));
+}
+
+export function meanText({ run, pairs }: RunComparison): string {
+  if (pairs.length > 0) return `· speed, as the geometric mean of ${counted(pairs.length, 'pair')}`;
+  return run.state === 'running' ? '· no pair yet' : '· no pair';
+}
+
+/** What the mean rests on, and what it leaves out. */
+export function cautionsOf({
+  pairs,
+  kernelPairs,
+  onlyInBaseline,
+  onlyInOther,
+}: RunComparison): string[] {
+  const cautions: string[] = [];
+  const byFastest = pairs.filter(({ matchedBy }) => matchedBy === 'fastest').length;
+  const caveats = sharedCaveats(pairs);
+  const withMore = pairs.filter((pair) => pair.caveats.length > caveats.length).length;
+  const unpaired = onlyInBaseline.length + onlyInOther.length;
+  if (kernelPairs.length > 0) cautions.push('Only the paired kernels count.');
+  if (byFastest > 0) {
+    cautions.push(
+      `No kernel is shared in ${counted(byFastest, 'pair')}, so each run’s fastest stands.`,
+    );
+  }
+  if (unpaired > 0) cautions.push(`${counted(unpaired, 'result')} with no partner.`);
+  if (caveats.length > 0) cautions.push(`Caveats for every pair: ${caveats.join(', ')}.`);
+  if (withMore > 0) cautions.push(`${counted(withMore, 'pair')} with caveats, given in the table.`);
+  return cautions;
+}

@@ -1,0 +1,66 @@
+/** What the table of one problem's history says. */
+import { changeText } from '../../core/charts/problem-history.ts';
+import { formatRatio, seriesLabel } from '../../core/format.ts';
+import type { Change, HistoryPoint, ProblemHistory } from '../../core/problem-history.ts';
+import type { Run } from '../../core/run.ts';
+import { hrefOf } from '../shell/routes.ts';
+import { warningTags } from '../run/result-columns.ts';
+import { formatDate, sourceTag } from '../ui/run-text.ts';
+import type { Cell, Column } from '../ui/table.ts';
+import { sideCell, verdictTag } from './comparison-tables.ts';
+
+export interface HistoryRow extends HistoryPoint {
+  run: Run;
+  /** Given in the first of a run's rows only. */
+  changes: Change[];
+}
+
+/** The newest run first. */
+export function historyRows({ entries }: ProblemHistory): HistoryRow[] {
+  return entries
+    .toReversed()
+    .flatMap(({ run, changes, points }) =>
+      points.map((point, index) => ({ ...point, run, changes: index === 0 ? changes : [] })),
+    );
+}
+
+function runCell({ run }: HistoryRow): Cell {
+  return {
+    text: run.name,
+    href: hrefOf({ page: 'run', runId: run.id }),
+    tags: run.source === 'measured' ? [] : [sourceTag(run)],
+    note: formatDate(run.createdAt) || 'no date',
+  };
+}
+
+function verdictCell({ result, sinceLast, caveats }: HistoryRow): Cell {
+  if (result.status !== 'ok') {
+    return { tags: [{ text: result.status, tone: 'warn' }], note: result.reason };
+  }
+  const verdicts = sinceLast ? [verdictTag(sinceLast.verdict)] : [];
+  return { tags: [...verdicts, ...warningTags(result.warnings)], note: caveats.join(', ') };
+}
+
+export const HISTORY_COLUMNS: Column<HistoryRow>[] = [
+  { header: 'Run', kind: 'prose', cell: runCell },
+  { header: 'Kernel', cell: ({ result }) => ({ text: seriesLabel(result) }) },
+  {
+    header: 'ms',
+    kind: 'number',
+    cell: ({ result }) => (result.status === 'ok' ? sideCell(result) : {}),
+  },
+  {
+    header: 'Since last',
+    hint: 'This kernel’s previous time over this one: above 1, it has become faster',
+    kind: 'number',
+    cell: ({ sinceLast }) => (sinceLast ? { text: formatRatio(sinceLast.ratio) } : {}),
+  },
+  { header: 'Verdict', kind: 'prose', cell: verdictCell },
+  {
+    header: 'Changed',
+    kind: 'prose',
+    cell: ({ changes }) => ({
+      tags: changes.map((change) => ({ text: changeText(change), tone: 'info' })),
+    }),
+  },
+];
