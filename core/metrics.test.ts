@@ -3,7 +3,7 @@ import { architectureName, rateResults, tensorCorePrecisions } from './metrics.t
 import { ratePerSmClock } from './peaks-architectures.ts';
 import { findDatasheet } from './peaks-datasheets.ts';
 import { cardKey } from './peaks.ts';
-import { detailedResult, H100, detailedResult, sampleResult, sampleRun } from './runs.fixture.ts';
+import { detailedResult, H100, sampleResult, sampleRun } from './runs.fixture.ts';
 
 const rate = (result, run = sampleRun()) => rateResults(run, [result])[0];
 const atTflops = (tflops, problem, given) =>

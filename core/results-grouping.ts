@@ -8,7 +8,7 @@ const FIELDS = problemSchema.keyof().options;
 export const LEADING_DIMENSIONS = ['lda', 'ldb', 'ldc'] as const;
 
 /** Equal for problems that differ in nothing but the ignored fields. */
-export function problemKey(problem: Problem, ignored: readonly (keyof Problem)[] = []): string {
+export function likenessKey(problem: Problem, ignored: readonly (keyof Problem)[] = []): string {
   return FIELDS.map((field) => (ignored.includes(field) ? '' : problem[field])).join();
 }
 

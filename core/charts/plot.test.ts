@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { rateResults } from '../metrics.ts';
 import { sampleResult, sampleRun } from '../runs.fixture.ts';
 import { TEST_PALETTE } from './palette.fixture.ts';
-import { needsLogScale, throughputPlots } from './plot.ts';
+import { needsLogScale } from './measures.ts';
+import { throughputPlots } from './plot.ts';
 import { throughputOption } from './throughput.ts';
 
 const cube = (size, timeMs = 10, problem = {}, given = {}) =>
@@ -48,13 +49,19 @@ test('only ok results are drawn', () => {
 
 test('a result above peak is labelled', () => {
   const [plot] = plotsOf(cube(4096, 0.01));
-  expect(throughputOption(plot, LINEAR).series[0].data[0].label.formatter).toBe('above peak');
+  const rings = throughputOption(plot, LINEAR).series.at(-1);
+  expect(rings).toMatchObject({
+    label: { formatter: 'above peak' },
+    data: [[0, plot.series[0].points[0].rate]],
+  });
 });
 
 test('series of different runs stay apart, and keep their style when another is hidden', () => {
   const [plot] = throughputPlots([layer([cube(512)], 'a'), layer([cube(512)], 'b')]);
   const { series } = throughputOption(plot, { ...LINEAR, hidden: new Set(['a · cublas fp32']) });
-  expect(series).toMatchObject([{ name: 'b · cublas fp32', itemStyle: { color: 'orange' } }]);
+  expect(series.filter(({ name }) => name)).toMatchObject([
+    { name: 'b · cublas fp32', itemStyle: { color: 'orange' } },
+  ]);
 });
 
 test('a series that would lie on the floor calls for a log scale', () => {

@@ -2,6 +2,7 @@
 import { seriesLabel } from '../format.ts';
 import { isVectorOp, shapeLabel, type Problem } from '../problem.ts';
 import type { RatedResult } from '../run.ts';
+import { rateOf, unitOf, type Unit } from './marks.ts';
 
 /** The results of one run. `name` tells it from the others in an overlay. */
 export interface Layer {
@@ -21,8 +22,6 @@ export interface Series {
   styleIndex: number;
   points: Point[];
 }
-
-export type Unit = 'GFLOP/s' | 'GB/s';
 
 /**
  * `log`: sizes on a log axis. `steps`: sizes evenly spaced, since some are too close to be told
@@ -49,11 +48,6 @@ interface Entry {
   result: RatedResult;
 }
 
-/** GEMM is rated by its arithmetic. The other operations only move memory. */
-function unitOf({ op }: Problem): Unit {
-  return op === 'gemm' ? 'GFLOP/s' : 'GB/s';
-}
-
 function hasOneSize({ op, m, n, k }: Problem): boolean {
   if (isVectorOp(op)) return true;
   return (op === 'gemv' || n === m) && (op === 'rowsum' || k === m);
@@ -71,16 +65,16 @@ function bySize({ result: { problem: a } }: Entry, { result: { problem: b } }: E
   return a.m * a.n * a.k - b.m * b.n * b.k || a.m - b.m || a.n - b.n;
 }
 
-function entriesOf({ name, results }: Layer, unit: Unit): Entry[] {
+function entriesOf({ name, results }: Layer): Entry[] {
   return results.flatMap((result) => {
-    const rate = unit === 'GFLOP/s' ? result.gflops : result.gbs;
-    if (result.status !== 'ok' || rate === null || unitOf(result.problem) !== unit) return [];
+    const rate = rateOf(result);
+    if (result.status !== 'ok' || rate === null) return [];
     const label = seriesLabel(result);
     return [{ seriesName: name === null ? label : `${name} · ${label}`, rate, result }];
   });
 }
 
-function plotOf(entries: Entry[], unit: Unit): Plot {
+function plotOf(entries: Entry[], unit: Unit, seriesNames: string[]): Plot {
   const axis = sizeAxisOf(entries.map(({ result }) => result.problem));
   const shapes = [
     ...new Set(entries.toSorted(bySize).map(({ result }) => shapeLabel(result.problem))),
@@ -91,9 +85,9 @@ function plotOf(entries: Entry[], unit: Unit): Plot {
     return { x, rate, result };
   };
   const groups = Map.groupBy(entries, ({ seriesName }) => seriesName);
-  const series = [...groups].map(([name, group], index) => ({
+  const series = [...groups].map(([name, group]) => ({
     name,
-    styleIndex: index,
+    styleIndex: seriesNames.indexOf(name),
     points: group.toSorted(bySize).map(toPoint),
   }));
   return { unit, axis, shapes, series };
@@ -101,18 +95,10 @@ function plotOf(entries: Entry[], unit: Unit): Plot {
 
 /** One plot for each unit in which there is an `ok` result. */
 export function throughputPlots(layers: Layer[]): Plot[] {
+  const all = layers.flatMap(entriesOf);
+  const seriesNames = [...new Set(all.map(({ seriesName }) => seriesName))];
   return (['GFLOP/s', 'GB/s'] as const).flatMap((unit) => {
-    const entries = layers.flatMap((layer) => entriesOf(layer, unit));
-    return entries.length > 0 ? [plotOf(entries, unit)] : [];
+    const entries = all.filter(({ result }) => unitOf(result.problem) === unit);
+    return entries.length > 0 ? [plotOf(entries, unit, seriesNames)] : [];
   });
-}
-
-/** On a linear axis, a series this many times slower than the best lies flat on the floor. */
-const WIDEST_LINEAR_RATIO = 40;
-
-export function needsLogScale({ series }: Plot): boolean {
-  const peaks = series.map(({ points }) =>
-    points.reduce((top, { rate }) => Math.max(top, rate), 0),
-  );
-  return Math.max(...peaks) > WIDEST_LINEAR_RATIO * Math.min(...peaks);
 }

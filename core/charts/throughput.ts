@@ -1,19 +1,42 @@
-/** The ECharts option of a plot of throughput against size. */
-import { formatRate, formatTimeMs, problemLabel } from '../format.ts';
-import type { ChartOption, Palette, SeriesOption, View } from './option.ts';
-import type { Plot, Point, Series } from './plot.ts';
-import { FRAME, seriesStyle, xAxisStyle, yAxisStyle } from './style.ts';
+/** The ECharts option of a plot against size: of throughput, or of another measure. */
+import type { RatedResult } from '../run.ts';
+import {
+  abovePeakRings,
+  BAR_MAX_WIDTH_PX,
+  markers,
+  tipOf,
+  whiskers,
+  type BarSlot,
+} from './marks.ts';
+import { intervalOf, MEASURES, type Measure, type MeasureName } from './measures.ts';
+import type { ChartOption, SeriesOption, View } from './option.ts';
+import type { Plot, Series } from './plot.ts';
+import { FRAME, painted, seriesStyle, textStyle, xAxisStyle, yAxisStyle } from './style.ts';
 
 /** More markers than this in a series hide its line, and are slow to draw. */
 const MOST_MARKERS = 200;
 
-const LABEL = { show: true, position: 'top', fontSize: 11 } as const;
-const ABOVE_PEAK_LABEL = { ...LABEL, formatter: 'above peak' };
+export interface ThroughputView extends View {
+  logScale: boolean;
+  /** Throughput unless given. */
+  measure?: MeasureName;
+  /** Puts sizes that would lie on a log axis on a linear one. */
+  linearSizes?: boolean;
+}
 
-function xAxisOf({ axis, shapes, series }: Plot, palette: Palette): ChartOption['xAxis'] {
-  const shared = { ...xAxisStyle(palette), name: axis === 'shapes' ? 'Shape' : 'Size' };
-  if (axis !== 'log')
+interface Drawing {
+  plot: Plot;
+  view: ThroughputView;
+  measure: Measure;
+}
+
+function xAxisOf({ plot: { axis, shapes, series }, view }: Drawing): ChartOption['xAxis'] {
+  const shared = { ...xAxisStyle(view.palette), name: axis === 'shapes' ? 'Shape' : 'Size' };
+  if (axis !== 'log') {
     return { ...shared, type: 'category', data: shapes, splitLine: { show: false } };
+  }
+  const axisLabel = { ...shared.axisLabel, formatter: (size: number) => String(Math.round(size)) };
+  if (view.linearSizes) return { ...shared, type: 'value', scale: true, axisLabel };
   const firstSizes = series.map(({ points }) => points[0]?.x ?? 1);
   const lastSizes = series.map(({ points }) => points.at(-1)?.x ?? 1);
   return {
@@ -22,64 +45,92 @@ function xAxisOf({ axis, shapes, series }: Plot, palette: Palette): ChartOption[
     logBase: 2,
     min: 2 ** Math.floor(Math.log2(Math.min(...firstSizes))),
     max: 2 ** Math.ceil(Math.log2(Math.max(...lastSizes))),
-    axisLabel: { ...shared.axisLabel, formatter: (size: number) => String(Math.round(size)) },
+    axisLabel,
   };
 }
 
-function seriesOption(
-  { name, styleIndex, points }: Series,
-  plot: Plot,
-  { logScale, palette }: ThroughputView,
-): SeriesOption {
-  const style = seriesStyle(styleIndex, palette);
-  const shared = {
-    name,
-    itemStyle: { color: style.colour },
-    // ECharts cannot work out a lighter shade of a CSS variable.
-    emphasis: { itemStyle: { color: style.colour }, lineStyle: { color: style.colour } },
-    labelLayout: { hideOverlap: true },
-    data: points.map(({ x, rate, result }) => ({
-      value: [x, rate],
-      ...(result.abovePeak && { label: { ...ABOVE_PEAK_LABEL, color: palette.bad } }),
-      tip: describe(name, { x, rate, result }, plot),
-    })),
-  };
-  // A bar's length means nothing on a log scale.
-  if (plot.axis === 'shapes' && !logScale) {
-    const label = { ...LABEL, formatter: style.glyph, color: style.colour };
-    return { ...shared, type: 'bar', barMaxWidth: 36, label };
-  }
-  return {
-    ...shared,
-    type: 'line',
-    symbol: `path://${style.path}`,
-    symbolSize: 9,
-    showSymbol: plot.axis === 'shapes' || points.length <= MOST_MARKERS,
-    showAllSymbol: true,
-    lineStyle: { width: plot.axis === 'shapes' ? 0 : 1.75 },
-  };
+interface Placed {
+  x: number;
+  y: number;
+  result: RatedResult;
 }
 
-function describe(seriesName: string, { rate, result }: Point, { unit }: Plot): string[] {
-  const figures = `${formatRate(rate)} ${unit} in ${formatTimeMs(result.timeMs)} ms`;
-  return [seriesName, problemLabel(result.problem), figures, ...result.warnings];
+function placed({ points }: Series, measure: Measure): Placed[] {
+  return points.flatMap(({ x, result }) => {
+    const y = measure.value(result);
+    return y === null ? [] : { x, y, result };
+  });
 }
 
-export interface ThroughputView extends View {
-  logScale: boolean;
+function itemOf(name: string, { x, y, result }: Placed, measure: Measure) {
+  return { value: [x, y], tip: tipOf(name, result, measure.describe(result)) };
+}
+
+function intervalsOf(points: Placed[], measure: Measure): number[][] {
+  return points.flatMap(({ x, result }) => {
+    const interval = intervalOf(measure, result);
+    return interval ? [[x, ...interval]] : [];
+  });
+}
+
+function bars(series: Series, slot: BarSlot, { view, measure }: Drawing): SeriesOption[] {
+  const { palette } = view;
+  const { colour, glyph } = seriesStyle(series.styleIndex, palette);
+  const points = placed(series, measure);
+  const abovePeak = { formatter: `above peak\n${glyph}`, color: palette.bad };
+  const data = points.map((point) => ({
+    ...itemOf(series.name, point, measure),
+    ...(point.result.abovePeak && { label: abovePeak }),
+  }));
+  const label = { ...textStyle(colour), show: true, position: 'top', formatter: glyph } as const;
+  return [
+    {
+      ...painted(colour),
+      name: series.name,
+      type: 'bar',
+      barMaxWidth: BAR_MAX_WIDTH_PX,
+      label,
+      data,
+    },
+    whiskers(intervalsOf(points, measure), palette.text, slot),
+  ];
+}
+
+function line(series: Series, { plot, view: { palette }, measure }: Drawing): SeriesOption[] {
+  const points = placed(series, measure);
+  const isJoined = plot.axis !== 'shapes';
+  const showSymbol = !isJoined || points.length <= MOST_MARKERS;
+  const abovePeak = points.filter(({ result }) => result.abovePeak).map(({ x, y }) => [x, y]);
+  const { colour } = seriesStyle(series.styleIndex, palette);
+  return [
+    {
+      ...markers(series.styleIndex, palette),
+      name: series.name,
+      data: points.map((point) => itemOf(series.name, point, measure)),
+      showSymbol,
+      lineStyle: { width: isJoined ? 1.75 : 0 },
+    },
+    whiskers(points.length <= MOST_MARKERS ? intervalsOf(points, measure) : [], colour),
+    ...abovePeakRings(abovePeak, palette),
+  ];
 }
 
 export function throughputOption(plot: Plot, view: ThroughputView): ChartOption {
   const { logScale, hidden, palette } = view;
+  const drawing = { plot, view, measure: MEASURES[view.measure ?? 'throughput'] };
   const shown = plot.series.filter(({ name }) => !hidden?.has(name));
+  // A bar's length means nothing on a log scale.
+  const asBars = plot.axis === 'shapes' && !logScale;
   return {
     ...FRAME,
-    xAxis: xAxisOf(plot, palette),
+    xAxis: xAxisOf(drawing),
     yAxis: {
       ...yAxisStyle(palette),
       type: logScale ? 'log' : 'value',
-      name: plot.unit,
+      name: drawing.measure.axisName(plot.unit),
     },
-    series: shown.map((series) => seriesOption(series, plot, view)),
+    series: shown.flatMap((series, index) =>
+      asBars ? bars(series, { index, count: shown.length }, drawing) : line(series, drawing),
+    ),
   };
 }

@@ -1,6 +1,6 @@
 import { formatPercent, problemLabel } from '../format.ts';
 import { LIBRARY_KERNELS } from '../metrics.ts';
-import { distinct, groupsOf, maxBy, problemKey } from '../results-grouping.ts';
+import { distinct, groupsOf, maxBy, likenessKey } from '../results-grouping.ts';
 import { isClearlyFaster, spanOf, timesAsFast, type Claim, type Rule, type Sound } from './rule.ts';
 
 interface Duel {
@@ -43,7 +43,7 @@ function marginOf(duels: Duel[], extreme: Duel, word: string, figure: string): s
 
 /** Where other kernels beat the vendor's library, and where they trail it. */
 export const againstLibrary: Rule = ({ sound }) => {
-  const duels = groupsOf(sound, ({ problem }) => problemKey(problem)).flatMap(duelOf);
+  const duels = groupsOf(sound, ({ problem }) => likenessKey(problem)).flatMap(duelOf);
   const wins = duels.filter(({ own, library }) => isClearlyFaster(own, library));
   const losses = duels.filter(({ own, library }) => isClearlyFaster(library, own));
   const best = maxBy(wins, speedShare);

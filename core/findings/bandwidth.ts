@@ -20,7 +20,7 @@ export const bandwidth: Rule = ({ run, sound }) => {
   );
   if (near.length === 0) return [];
   const shares = spanOf(near.map(shareOf), formatPercent);
-  const limit = `Memory limits ${plural(near.length, 'result')}, at ${shares} of its peak bandwidth`;
+  const limit = `Memory bandwidth is the limit in ${plural(near.length, 'result')}, at ${shares} of its peak`;
   const text = `${limit}: only moving fewer bytes would gain much.`;
   return [{ level: 'insight', text, results: near }];
 };

@@ -1,30 +1,61 @@
+<!-- @component A plot against size, with the choice of what it shows and on which scales. -->
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
+  import { SvelteMap, SvelteSet } from 'svelte/reactivity';
+  import {
+    MEASURES,
+    measuresOf,
+    needsLogScale,
+    type MeasureName,
+  } from '../../core/charts/measures.ts';
+  import type { Plot } from '../../core/charts/plot.ts';
+  import { throughputOption } from '../../core/charts/throughput.ts';
   import Panel from '../ui/Panel.svelte';
+  import Segments from '../ui/Segments.svelte';
   import Chart from './Chart.svelte';
   import Legend from './Legend.svelte';
-  import { needsLogScale, type Plot } from '../../core/charts/plot.ts';
-  import { throughputOption } from '../../core/charts/throughput.ts';
   import { PALETTE } from './palette.ts';
 
-  const { plot }: { plot: Plot } = $props();
+  interface Props {
+    plot: Plot;
+    /** A speed-up is against a result of the same run, so an overlay of runs does not offer it. */
+    withSpeedup?: boolean;
+  }
+  const { plot, withSpeedup = false }: Props = $props();
 
   const hidden = new SvelteSet<string>();
-  let chosenLogScale = $state<boolean | null>(null);
-  const logScale = $derived(chosenLogScale ?? needsLogScale(plot));
+  const chosenScales = new SvelteMap<MeasureName, boolean>();
+  let chosen = $state<MeasureName>('throughput');
+  let logSizes = $state(true);
+
+  const { unit } = $derived(plot);
+  const offered = $derived(measuresOf(plot).filter((name) => withSpeedup || name !== 'speedup'));
+  const measure = $derived(offered.includes(chosen) ? chosen : 'throughput');
+  const logScale = $derived(chosenScales.get(measure) ?? needsLogScale(plot, measure));
+  const view = $derived({ palette: PALETTE, hidden, measure, logScale, linearSizes: !logSizes });
 </script>
 
-<Panel title={plot.unit === 'GB/s' ? 'Bandwidth' : 'Throughput'}>
+<Panel title={MEASURES.throughput.title(unit)}>
   {#snippet aside()}
+    {#if plot.axis === 'log'}
+      <label class="choice small muted">
+        <input type="checkbox" bind:checked={logSizes} />
+        Log sizes
+      </label>
+    {/if}
     <label class="choice small muted">
-      <input type="checkbox" bind:checked={() => logScale, (on) => (chosenLogScale = on)} />
+      <input type="checkbox" bind:checked={() => logScale, (on) => chosenScales.set(measure, on)} />
       Log scale
     </label>
+    <Segments
+      label="Against size"
+      options={offered.map((value) => ({ value, text: MEASURES[value].title(unit) }))}
+      bind:chosen={() => measure, (name) => (chosen = name)}
+    />
   {/snippet}
   <div>
     <Chart
-      option={throughputOption(plot, { palette: PALETTE, logScale, hidden })}
-      label="{plot.unit} against size. The table below has the figures."
+      option={throughputOption(plot, view)}
+      label="{MEASURES[measure].axisName(unit)} against size. The table below has the figures."
     />
     <Legend series={plot.series} {hidden} />
   </div>

@@ -1,12 +1,15 @@
 <!-- @component The views of one run, from top to bottom. Each shows only if it has data. -->
 <script lang="ts">
-  import type { RunReport } from '../../core/run.ts';
-  import { throughputPlots } from '../../core/charts/plot.ts';
+  import { chartsOf } from '../../core/charts/figures.ts';
+  import type { Finding, RunReport } from '../../core/run.ts';
+  import FigurePanel from '../charts/FigurePanel.svelte';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
   import Facts from '../ui/Facts.svelte';
   import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
   import Provenance from '../ui/Provenance.svelte';
+  import { citationOf, type Citation } from './citation.ts';
+  import FindingsPanel from './FindingsPanel.svelte';
   import LinkedRuns from './LinkedRuns.svelte';
   import ResultsPanel from './ResultsPanel.svelte';
   import { runFacts } from './run-facts.ts';
@@ -14,13 +17,40 @@
 
   const { report }: { report: RunReport } = $props();
 
-  const { run, results } = $derived(report);
-  const plots = $derived(throughputPlots([{ name: null, results }]));
+  const { run, findings } = $derived(report);
+  const { plots, figures } = $derived(chartsOf(report));
+  /** The finding whose rows the table is narrowed to, as it read when it was chosen. */
+  let cited = $state.raw<Citation | null>(null);
+
+  function cite(finding: Finding): void {
+    cited = citationOf(finding, report.results);
+  }
 </script>
 
 <RunProgress {report} />
 <LinkedRuns {run} />
 {#if run.credit ?? run.notes}<Notice tone="info"><Provenance {run} /></Notice>{/if}
-{#each plots as plot (plot.unit)}<ThroughputPanel {plot} />{/each}
-<ResultsPanel {report} />
+<!-- Findings would push a live chart about, and would speak of half a run. -->
+{#if findings.length > 0 && run.state !== 'running'}<FindingsPanel {findings} onShow={cite} />{/if}
+{#each plots as plot (plot.unit)}<ThroughputPanel {plot} withSpeedup />{/each}
+{#if figures.length > 0}
+  <div class="figures">
+    {#each figures as figure (figure.title)}<FigurePanel {figure} />{/each}
+  </div>
+{/if}
+<ResultsPanel {report} bind:cited />
 <Panel title="Environment and method"><Facts facts={runFacts(run)} inline /></Panel>
+
+<style>
+  .figures {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-3);
+  }
+
+  /* Two abreast where there is room; one that is left over takes the whole row. */
+  .figures > :global(*) {
+    flex: 1 1 max(500px, 40%);
+    min-width: 0;
+  }
+</style>

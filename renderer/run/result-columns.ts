@@ -7,8 +7,9 @@ import {
   formatTimeMs,
   problemLabel,
 } from '../../core/format.ts';
-import { shapeLabel, type Problem } from '../../core/problem.ts';
+import { PRECISIONS, shapeLabel, type Problem } from '../../core/problem.ts';
 import { STATUSES, type Result, type Status } from '../../core/result.ts';
+import { workOf } from '../../core/results-grouping.ts';
 import type { RatedResult } from '../../core/run.ts';
 import { ifKnown } from '../ui/facts.ts';
 import type { Cell, Column } from '../ui/table.ts';
@@ -50,7 +51,9 @@ function statusCell({ status, reason, wrongOnPurpose, warnings }: RatedResult): 
   const tag: Tag = isLesson
     ? { text: 'wrong on purpose', tone: 'warn' }
     : { text: status, tone: STATUS_TONES[status] };
-  return { tags: [tag, ...warningTags(warnings)], note: reason };
+  // The tag has said this already.
+  const note = isLesson ? reason?.replace(/^Wrong on purpose, as a lesson: /, '') : reason;
+  return { tags: [tag, ...warningTags(warnings)], note: note ?? null };
 }
 
 export function warningTags(warnings: string[]): Tag[] {
@@ -71,20 +74,41 @@ function figure(text: string | null, note: string | null = null): Cell {
 }
 
 const COLUMNS: Column<RatedResult>[] = [
-  { header: 'Size', cell: ({ problem }) => sizeCell(problem) },
-  { header: 'Kernel', cell: ({ kernel }) => ({ text: kernel }) },
-  { header: 'Precision', cell: ({ problem }) => ({ text: problem.precision }) },
-  { header: 'Status', kind: 'prose', cell: statusCell },
+  { header: 'Size', sortBy: workOf, cell: ({ problem }) => sizeCell(problem) },
+  { header: 'Kernel', sortBy: ({ kernel }) => kernel, cell: ({ kernel }) => ({ text: kernel }) },
+  {
+    header: 'Precision',
+    sortBy: ({ problem }) => PRECISIONS.indexOf(problem.precision),
+    cell: ({ problem }) => ({ text: problem.precision }),
+  },
+  {
+    header: 'Status',
+    sortBy: ({ status }) => STATUSES.indexOf(status),
+    kind: 'prose',
+    cell: statusCell,
+  },
   {
     header: 'ms',
+    sortBy: ({ timeMs }) => timeMs,
     hint: 'The median time of one call, over its 95 % interval',
     kind: 'number',
     cell: timeCell,
   },
-  { header: 'GFLOP/s', kind: 'number', cell: ({ gflops }) => figure(ifKnown(gflops, formatRate)) },
-  { header: 'GB/s', kind: 'number', cell: ({ gbs }) => figure(ifKnown(gbs, formatRate)) },
+  {
+    header: 'GFLOP/s',
+    sortBy: ({ gflops }) => gflops,
+    kind: 'number',
+    cell: ({ gflops }) => figure(ifKnown(gflops, formatRate)),
+  },
+  {
+    header: 'GB/s',
+    sortBy: ({ gbs }) => gbs,
+    kind: 'number',
+    cell: ({ gbs }) => figure(ifKnown(gbs, formatRate)),
+  },
   {
     header: 'Speed-up',
+    sortBy: ({ speedup }) => speedup,
     hint: 'Against the result named beneath, at the same size',
     kind: 'number',
     cell: ({ speedup, speedupBaseline }) =>
@@ -95,12 +119,14 @@ const COLUMNS: Column<RatedResult>[] = [
   },
   {
     header: 'Of peak',
+    sortBy: ({ shareOfPeak }) => shareOfPeak,
     hint: 'The share of the lower ceiling for this problem: compute or memory',
     kind: 'number',
     cell: ({ shareOfPeak, bound }) => figure(ifKnown(shareOfPeak, formatPercent), bound),
   },
   {
     header: 'Error',
+    sortBy: ({ relError }) => relError,
     hint: 'Relative error against the rounded inputs, over that against the unrounded ones',
     kind: 'number',
     cell: ({ relError, precisionError }) =>

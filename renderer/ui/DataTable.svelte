@@ -2,6 +2,8 @@
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
   import Pager from './Pager.svelte';
+  import SortButton from './SortButton.svelte';
+  import { nextOrder, sortRows, type Order } from './table-order.ts';
   import { cellsOf, pageOf, type Column } from './table.ts';
   import TableCell from './TableCell.svelte';
 
@@ -18,8 +20,15 @@
 
   let pageIndex = $state(0);
   let openKey = $state<string | null>(null);
-  const page = $derived(pageOf(rows, pageIndex));
+  let order = $state<Order | null>(null);
+  const sorted = $derived(sortRows(rows, columns, order));
+  const page = $derived(pageOf(sorted, pageIndex));
   const hasControl = $derived(Boolean(lead ?? details));
+
+  function sortOn(header: string): void {
+    order = nextOrder(order, header);
+    pageIndex = 0;
+  }
 
   function toggle(row: Row): void {
     if (!details || getSelection()?.type === 'Range') return;
@@ -36,8 +45,15 @@
     <thead>
       <tr>
         {#if hasControl}<th class="control"><span class="screen-reader-only">Row</span></th>{/if}
-        {#each columns as { header, hint, kind }, index (index)}
-          <th scope="col" class={['caption', kind]} title={hint}>{header}</th>
+        {#each columns as { header, hint, kind, sortBy }, index (index)}
+          {const direction = $derived(order?.header === header ? order.direction : undefined)}
+          <th scope="col" class={['caption', kind]} title={hint} aria-sort={direction}>
+            {#if sortBy}<SortButton
+                {header}
+                {direction}
+                onclick={() => sortOn(header)}
+              />{:else}{header}{/if}
+          </th>
         {/each}
       </tr>
     </thead>

@@ -17,6 +17,8 @@ export interface Column<Row> {
   /** `number` is right-aligned. `prose` wraps, and takes the room that is left. */
   kind?: 'number' | 'prose';
   cell(row: Row): Cell;
+  /** Lets the header sort the rows. Null is unknown. */
+  sortBy?: (row: Row) => number | string | null;
 }
 
 export interface PlacedCell {

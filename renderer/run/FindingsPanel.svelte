@@ -1,0 +1,58 @@
+<!-- @component What a run shows, in sentences. Each leads to the rows that it rests on. -->
+<script lang="ts">
+  import { plural } from '../../core/format.ts';
+  import type { Finding } from '../../core/run.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Panel from '../ui/Panel.svelte';
+  import type { Tag } from '../ui/tone.ts';
+
+  interface Props {
+    findings: Finding[];
+    onShow: (finding: Finding) => void;
+  }
+  const { findings, onShow }: Props = $props();
+  const id = $props.id();
+
+  const TAGS: Record<Finding['level'], Tag> = {
+    problem: { text: 'problem', tone: 'bad' },
+    caution: { text: 'caution', tone: 'warn' },
+    insight: { text: 'insight', tone: 'info' },
+  };
+</script>
+
+<Panel title="Findings" flush>
+  <ul>
+    {#each findings as finding, index (index)}
+      <li>
+        <span><Badge {...TAGS[finding.level]} /></span>
+        <p id="{id}-{index}">{finding.text}</p>
+        <button class="quiet small" aria-describedby="{id}-{index}" onclick={() => onShow(finding)}>
+          Show {plural(finding.rows.length, 'row')}
+        </button>
+      </li>
+    {/each}
+  </ul>
+</Panel>
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: auto 1fr auto;
+    column-gap: var(--space-2);
+    padding: 0;
+  }
+
+  li {
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
+    align-items: baseline;
+    padding: var(--space-1) var(--space-2) var(--space-1) var(--space-3);
+    border-top: var(--rule);
+  }
+
+  button {
+    justify-self: end;
+    color: var(--accent);
+  }
+</style>
