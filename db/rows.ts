@@ -52,8 +52,16 @@ const RESULT_COLUMNS = {
   ...columnsOf(['timeMs', 'timeLowMs', 'timeHighMs', 'relError', 'precisionError']),
 };
 
-export const SELECT_RUNS = selectFrom('runs', { ...RUN_COLUMNS, ...COUNT_COLUMNS });
-export const INSERT_RUN = insertInto('runs', RUN_COLUMNS);
+export const SELECT_RUNS = selectFrom('runs', {
+  ...RUN_COLUMNS,
+  ...COUNT_COLUMNS,
+  trashed: 'trashed',
+});
+export const INSERT_RUN = insertInto('runs', { ...RUN_COLUMNS, ...columnsOf(['searchText']) });
+export const EDIT_RUN = `
+  UPDATE runs SET name = @name, notes = @notes, tags = @tags, environment = @environment,
+    search_text = @searchText
+  WHERE id = @id`;
 export const SELECT_RESULTS = selectFrom('results', RESULT_COLUMNS);
 export const INSERT_RESULT = insertInto('results', {
   ...columnsOf(['runId', 'position']),
@@ -66,7 +74,7 @@ type NewRunRow = Omit<Run, 'environment' | 'method' | 'tags'> & {
   method: string | null;
   claim: string | null;
 };
-export type RunRow = NewRunRow & Record<Status, number>;
+export type RunRow = NewRunRow & Record<Status | 'trashed', number>;
 
 type Details = Pick<Result, 'sampling' | 'check' | 'sensors' | 'sustained' | 'config'>;
 export type ResultRow = Omit<Problem, 'transfers'> &
@@ -76,10 +84,19 @@ export type ResultRow = Omit<Problem, 'transfers'> &
     details: string;
   };
 
-export function runToRow(run: Run, claim: string | null): NewRunRow {
+function searchTextOf({ id, name, environment, preset, tags, notes, credit }: Run): string {
+  const parts = [id, name, environment.device.name, preset, ...tags, notes, credit];
+  return parts
+    .join(' ')
+    .replace(/\p{Cc}/gu, ' ')
+    .toLowerCase();
+}
+
+export function runToRow(run: Run, claim: string | null): NewRunRow & { searchText: string } {
   const method = run.method && JSON.stringify(run.method);
   const tags = JSON.stringify(run.tags);
-  return { ...run, environment: JSON.stringify(run.environment), method, tags, claim };
+  const environment = JSON.stringify(run.environment);
+  return { ...run, environment, method, tags, claim, searchText: searchTextOf(run) };
 }
 
 export function rowToRun(row: RunRow): Run {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { LabEvent } from '../../core/api.ts';
 import type { RunEdit } from '../../core/history.ts';
 import { rateResults } from '../../core/metrics.ts';
-import type { RunReport, RunWithResults } from '../../core/run.ts';
+import type { RatedRun, RunWithResults } from '../../core/run.ts';
 import { openStore, type Store } from '../../db/store.ts';
 
 const POLL_MS = 500;
@@ -38,7 +38,7 @@ export class History {
     return { run, results: this.store.getResults(run.id) };
   }
 
-  report(reference: string): RunReport {
+  report(reference: string): RatedRun {
     const { run, results } = this.load(reference);
     return { run, results: rateResults(run, results) };
   }

@@ -10,6 +10,7 @@ import {
 } from '../../core/api.ts';
 import { compareRuns } from '../../core/compare.ts';
 import { UserError, messageOf } from '../../core/errors.ts';
+import { withFindings } from '../../core/findings/index.ts';
 import { PRESETS } from '../../core/presets.ts';
 import { exportRuns } from '../export/index.ts';
 import { historyOf } from './comparing.ts';
@@ -94,7 +95,7 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
       return history.setTrashed(runIds, true);
     },
     restoreRuns: promised(({ runIds }) => history.setTrashed(runIds, false)),
-    getRun: promised(({ runId }) => history.report(runId)),
+    getRun: promised(({ runId }) => withFindings(history.report(runId))),
     getRunPart: promised(({ runId, part }) => shownRun(history, runId, part)),
     async deleteRun({ runId }) {
       const id = history.isTrashed(runId) ? runId : idOf(runId);

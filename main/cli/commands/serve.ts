@@ -19,7 +19,7 @@ export async function serve(command: Command, port: number): Promise<void> {
   // Loaded here so that the other commands do not pay for the HTTP server.
   const { startServer } = await import('../../server/server.ts');
   await withLab(command, async (lab) => {
-    await lab.api.listRuns({}); // An unusable database is better explained now than in the page.
+    await lab.api.listRuns({ limit: 1 }); // An unusable database is better explained now than in the page.
     const server = await startServer(lab, { port });
     const stop = stopRequested();
     tell('Open this address in a browser. Ctrl-C stops the server.');
