@@ -1,5 +1,6 @@
 /** A run as a window shows it: whole, or a part at a time if fetching and drawing it would stall. */
 import type { RunPartChoice, ShownRun } from '../../core/api.ts';
+import { withFindings } from '../../core/findings/index.ts';
 import { rateResults } from '../../core/metrics.ts';
 import type { RatedResult, Run } from '../../core/run.ts';
 import { endOfResults, resultsAround, resultsIn, type Range } from '../../db/result-ranges.ts';
@@ -16,14 +17,17 @@ export function shownRun(history: History, reference: string, choice: RunPartCho
   const end = store.read((prepare) => endOfResults(prepare, run.id));
   const isLive = run.state === 'running';
   const isShort = end <= (isLive ? LIVE_RESULTS : PART_RESULTS);
-  if (isShort || (choice === 'all' && !isLive)) return { ...history.report(run.id), part: null };
+  if (isShort || (choice === 'all' && !isLive)) {
+    return { ...withFindings(history.report(run.id)), part: null };
+  }
 
   const count = Math.ceil(end / PART_RESULTS);
   const index = isLive || choice === 'all' ? null : Math.min(choice, count - 1);
   const start = index === null ? end - LIVE_RESULTS : index * PART_RESULTS;
   const range = { start, end: Math.min(end, start + PART_RESULTS) };
   const part = { index, count, first: start + 1, last: range.end, savedResults: saved(store, run) };
-  return { run, results: ratedIn(store, run, range), part };
+  // A finding speaks of the whole run, so a part has none.
+  return { run, results: ratedIn(store, run, range), findings: [], part };
 }
 
 function saved(store: Store, { id }: Run): number {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { problemLabel } from '../../core/format.ts';
   import type { RatedResult, RunReport } from '../../core/run.ts';
+  import ProblemHistoryLink from '../compare/ProblemHistoryLink.svelte';
   import Badge from '../ui/Badge.svelte';
   import DataTable from '../ui/DataTable.svelte';
   import Empty from '../ui/Empty.svelte';
@@ -31,7 +32,10 @@
   }
 </script>
 
-{#snippet view(result: RatedResult)}<ResultDetails {result} />{/snippet}
+{#snippet view(result: RatedResult)}
+  <ResultDetails {result} />
+  <ProblemHistoryLink runId={run.id} problem={result.problem} />
+{/snippet}
 
 <Panel title="Results" flush>
   {#snippet aside()}
