@@ -6,7 +6,8 @@
 #include "gemm.cuh"
 #include "packet.cuh"
 
-constexpr int kDepth = DEPTH;
+constexpr int kDepth = DEPTH;    // Of one stage.
+constexpr int kSpread = SPREAD;  // Over how many depths the loads of a stage are spread.
 
 struct Place {
   int depth, position;
@@ -34,10 +35,22 @@ __device__ inline void CopyAsync(float* to, const void* from) {
   }
 }
 
-template <int kBytes> struct BitsOf { using Type = uint4; };
-template <> struct BitsOf<8> { using Type = uint2; };
-template <> struct BitsOf<4> { using Type = unsigned; };
-template <> struct BitsOf<2> { using Type = unsigned short; };
+template <int kBytes>
+struct BitsOf {
+  using Type = uint4;
+};
+template <>
+struct BitsOf<8> {
+  using Type = uint2;
+};
+template <>
+struct BitsOf<4> {
+  using Type = unsigned;
+};
+template <>
+struct BitsOf<2> {
+  using Type = unsigned short;
+};
 
 // An ordinary load of a read-only input would be put off until just before its use, to save
 // registers, and the warp would then wait for it. This one stays before the next __syncwarp.
@@ -74,8 +87,8 @@ class StageCopier {
     own_index_ = Pinned(Target::IndexOf(own));
   }
 
-  // Copies the first stage, which has only `depths` of the operand and then zeros.
-  __device__ void CopyFirst(Target& stage, int depths) {
+  // The first stage has only `depths` of the operand, and then zeros.
+  __device__ void LoadFirst(int depths) {
 #pragma unroll
     for (int load = 0; load < kLoads; ++load) {
       held_[load] = {};
@@ -90,8 +103,8 @@ class StageCopier {
     for (int load = 0; load < kLoads; ++load) Put(stage, load);
   }
 
-  // Does one of the kDepth - 1 steps that copy a further stage. The loads are spread over the early
-  // steps and the stores over the late ones, since a burst of either would stall every warp at once.
+  // Does one of the kDepth - 1 steps that copy a further stage. Loads are spread over the early
+  // steps and stores over the late ones, since a burst of either would stall every warp at once.
   __device__ void Step(Target& stage, int step) {
 #pragma unroll
     for (int load = 0; load < kLoads; ++load) {
@@ -109,7 +122,6 @@ class StageCopier {
   }
 
  private:
-  static constexpr int kSpread = SPREAD;
   static constexpr int kLoads = kPositions * kDepth / (kWidth * kThreads);
   static_assert(kLoads * kWidth * kThreads == kPositions * kDepth, "Threads share a stage evenly.");
   static_assert(kThreads >= kPositions, "A thread keeps to one position if those are contiguous.");
@@ -119,6 +131,8 @@ class StageCopier {
   __device__ static Place PlaceOf(unsigned packet) {
     const unsigned element = packet * kWidth;
     if (!kDepthContiguous) return {int(element / kPositions), int(element % kPositions)};
+    // A warp takes runs of this depth from several positions: the longest that stay free of
+    // bank conflicts.
     constexpr int kRunDepth = kWidth == 1 || kDepth == 8 ? 8 : 16;
     const unsigned run = element / kRunDepth;
     return {int(run / kPositions * kRunDepth + element % kRunDepth), int(run % kPositions)};

@@ -1,6 +1,6 @@
 // Adds one idea to shared-tile: each thread keeps a whole tile of C in registers.
 //
-// For an 8×16 tile, 24 values read from shared memory feed 128 multiply-adds, and they come four
+// For a 16×8 tile, 24 values read from shared memory feed 128 multiply-adds, and they come four
 // to a load, so nearly every instruction is arithmetic. All waiting is hidden by double buffering:
 // while one stage of shared memory is multiplied the next is fetched, and while one depth is
 // multiplied the next is read into registers.
@@ -60,17 +60,8 @@ __device__ inline Fragments Read(const Buffer& buffer, int depth, Corner own) {
 __device__ inline void Multiply(const Fragments& from, Sums& sums) {
 #pragma unroll
   for (int step = 0; step < kRows * kColumns; ++step) {
-#if ORDER == 0
-    const int column = step / kRows;
-    const int row = column % 2 ? kRows - 1 - step % kRows : step % kRows;
-#elif ORDER == 1
     const int row = step / kColumns;
     const int column = row % 2 ? kColumns - 1 - step % kColumns : step % kColumns;
-#elif ORDER == 2
-    const int column = step / kRows, row = step % kRows;
-#else
-    const int column = step % kColumns, row = step / kColumns;
-#endif
     const float a = from.a[row / kQuad].values[row % kQuad];
     const float b = from.b[column / kQuad].values[column % kQuad];
     sums[column][row] = fmaf(a, b, sums[column][row]);
@@ -97,7 +88,7 @@ __device__ inline void Store(const Sums& sums, float alpha, float beta, Output* 
   }
 }
 
-extern "C" __global__ void __launch_bounds__(kThreads, RESIDENT_BLOCKS) gemm(GEMM_PARAMETERS) {
+extern "C" __global__ void __launch_bounds__(kThreads, 1) gemm(GEMM_PARAMETERS) {
   extern __shared__ __align__(16) Buffer buffers[];
   const Corner tile = TileCorner(m, kTileRows, kTileColumns), own = ThreadCorner();
   StageCopier<kTileRows, kThreads, kTransA, A_WIDTH, A_ASYNC> copy_a(a, lda, tile.row, m);
@@ -105,8 +96,8 @@ extern "C" __global__ void __launch_bounds__(kThreads, RESIDENT_BLOCKS) gemm(GEM
 
   // The stage that k leaves short goes first, so the loop need not look for the end of k.
   const int first_depths = (k - 1) % kDepth + 1;
-  copy_a.CopyFirst(buffers[0].a, first_depths);
-  copy_b.CopyFirst(buffers[0].b, first_depths);
+  copy_a.LoadFirst(first_depths);
+  copy_b.LoadFirst(first_depths);
   copy_a.PutFirst(buffers[0].a);
   copy_b.PutFirst(buffers[0].b);
   __syncthreads();  // The first stage is whole before anyone reads it.
@@ -122,9 +113,9 @@ extern "C" __global__ void __launch_bounds__(kThreads, RESIDENT_BLOCKS) gemm(GEM
 #pragma unroll
     for (int depth = 0; depth < kDepth - 1; ++depth) {
       const Fragments ahead = Read(present, depth + 1, own);
-      if (!NOCOPY) copy_a.Step(next.a, depth);
-      if (!NOCOPY) copy_b.Step(next.b, depth);
-      if (depth % FENCE == (FENCE > 1)) __syncwarp();
+      copy_a.Step(next.a, depth);
+      copy_b.Step(next.b, depth);
+      if (depth % FENCE == 1) __syncwarp();  // Only keeps the compiler from moving the copies.
       Multiply(fragments, sums);
       fragments = ahead;
     }

@@ -84,8 +84,8 @@ __device__ inline Sum JoinLanes(Sum sum, int lanes) {
   return sum;
 }
 
-// Joins the sums of the threads that share a row. Thread r gets the block's rows r, r + kThreads...
-// in `totals`, so that the stores to C are contiguous.
+// Joins the sums of the threads that share a row. Neighbouring threads then `write` the totals of
+// neighbouring rows.
 template <class Write>
 __device__ inline void JoinThreads(const Sum (&sums)[kRows], Write write) {
   // The threads along a row are lanes of one warp, and shuffles leave one part of it.
@@ -126,7 +126,7 @@ extern "C" __global__ void __launch_bounds__(kThreads, RESIDENT_BLOCKS)
   Sums sums = {};
   for (Offset start = first_depth; start < end_depth; start += kPanelDepth) {
     const int depths = min(end_depth - start, Offset(kPanelDepth));
-    // Each patch is asked for a step ahead, so the first is on its way while the panel is filled.
+    // The first patch is on its way while the panel is filled.
     Patch patch;
     LoadPatch(patch, a + OffsetA(first_row, start, lda), lda, rows, depths);
     if constexpr (!kOnes) {

@@ -1,61 +1,85 @@
 import type { Target } from '../devices/device.ts';
 import { ceilDiv } from '../packing.ts';
-import { tiledVariant } from './gemm-launch.ts';
+import { storedOperands, tiledVariant, type StoredOperand } from './gemm-launch.ts';
 import type { Call, Kernel, Variant } from './kernel.ts';
 import { packetWidth } from './packet.ts';
 
 const QUAD = 4;
-const PADDING = 4;
-const BUFFERS = 2;
-const FLOAT_BYTES = 4;
+/** As `Stage` and `Buffer` lay out shared memory: two buffers of floats, with padded depths. */
+const BYTES_PER_POSITION = 2 * 4;
+const PADDING = 5;
+/** Tilings that are expected to take at most this much longer than the best are raced. */
+const CLOSE_ENOUGH = 1.2;
 
-interface Shape {
+interface Tiling {
   tile: [number, number];
   threadTile: [number, number];
   depth: number;
-  residentBlocks: number;
-  unroll: number;
-  order: number;
-  async: number;
+  /** Over how many of a stage's depths the loads of the next are spread. */
+  spread: number;
+  /** On a full card, as a share of the largest tile's. */
+  speed: number;
 }
 
-const SHAPES: Shape[] = [
-  { tile: [256, 128], threadTile: [16, 8], depth: 8, residentBlocks: 1, unroll: 2, order: 0, async: 1 },
-  { tile: [64, 32], threadTile: [4, 4], depth: 32, residentBlocks: 2, unroll: 4, order: 0, async: 1 },
+const TILINGS: Tiling[] = [
+  { tile: [256, 128], threadTile: [16, 8], depth: 16, spread: 6, speed: 1 },
+  { tile: [128, 64], threadTile: [8, 8], depth: 16, spread: 4, speed: 0.9 },
+  { tile: [64, 32], threadTile: [4, 4], depth: 32, spread: 4, speed: 0.6 },
 ];
 
-function copyPlan(call: Call, target: Target, shape: Shape, depthContiguous: boolean, width: number) {
-  const async = target.computeCapability >= 80 && call.precision === 'fp32' && shape.async > Number(depthContiguous);
-  return { async: Number(async), width: async && depthContiguous ? 1 : width };
+function sharedBytesOf({ tile: [rows, columns], depth }: Tiling): number {
+  return BYTES_PER_POSITION * depth * (rows + columns + 2 * PADDING);
 }
 
-function variantOf(call: Call, target: Target, shape: Shape): Variant {
-  const { m, n, k, transA, transB } = call;
-  const { tile, threadTile, depth } = shape;
-  const a = copyPlan(call, target, shape, transA, packetWidth(QUAD, transA ? k : m, call.lda));
-  const b = copyPlan(call, target, shape, !transB, packetWidth(QUAD, transB ? n : k, call.ldb));
+/** Halves the depth for a card with too little shared memory. */
+function fitted(tiling: Tiling, target: Target): Tiling {
+  if (sharedBytesOf(tiling) <= target.sharedBytes) return tiling;
+  return { ...tiling, depth: tiling.depth / 2, spread: tiling.spread / 2 };
+}
+
+/** The time of the busiest multiprocessor, in no particular unit. */
+function expectedCost({ m, n }: Call, target: Target, { tile, speed }: Tiling): number {
+  const tiles = ceilDiv(m, tile[0]) * ceilDiv(n, tile[1]);
+  return (ceilDiv(tiles, target.processors) * tile[0] * tile[1]) / speed;
+}
+
+function copyPlan(
+  call: Call,
+  target: Target,
+  operand: StoredOperand,
+  depthContiguous: boolean,
+): { width: number; isAsync: boolean } {
+  const width = packetWidth(QUAD, operand.rows, operand.leading);
+  // cp.async can neither widen its elements nor transpose a packet.
+  const isPlainCopy = call.precision === 'fp32' && (width === 1 || !depthContiguous);
+  return { width, isAsync: isPlainCopy && target.computeCapability >= 80 };
+}
+
+function variantOf(call: Call, target: Target, tiling: Tiling): Variant {
+  const { tile, threadTile, depth, spread } = tiling;
+  const operands = storedOperands(call);
+  const a = copyPlan(call, target, operands.a, call.transA);
+  const b = copyPlan(call, target, operands.b, !call.transB);
   return tiledVariant(call, {
-    file: shape.order >= 200 ? 'v1.cu' : 'register-tile.cu',
+    file: 'register-tile.cu',
     tile,
-    block: [ceilDiv(tile[0] * tile[1], threadTile[0] * threadTile[1])],
-    sharedBytes: (BUFFERS * depth + 1) * (tile[0] + tile[1] + 10) * FLOAT_BYTES,
+    block: [(tile[0] / threadTile[0]) * (tile[1] / threadTile[1])],
+    sharedBytes: sharedBytesOf(tiling),
     defines: {
       TILE_ROWS: tile[0],
       TILE_COLUMNS: tile[1],
       THREAD_ROWS: threadTile[0],
       THREAD_COLUMNS: threadTile[1],
       DEPTH: depth,
-      RESIDENT_BLOCKS: shape.residentBlocks,
-      SPREAD: shape.unroll,
-      ORDER: shape.order % 10,
- FENCE: 1 + Math.floor(shape.order % 100 / 10), NOCOPY: Number(Math.floor(shape.order / 100) % 2), UNROLL: Math.abs(shape.unroll), PEEL: Number(shape.unroll > 0),
+      SPREAD: spread,
+      FENCE: 2,
       A_WIDTH: a.width,
-      A_ASYNC: a.async,
+      A_ASYNC: Number(a.isAsync),
       B_WIDTH: b.width,
-      B_ASYNC: b.async,
-      C_WIDTH: packetWidth(QUAD, m, call.ldc),
+      B_ASYNC: Number(b.isAsync),
+      C_WIDTH: packetWidth(QUAD, call.m, call.ldc),
     },
-    config: { threadTile: threadTile.join('×'), depth, t: `r${shape.residentBlocks} u${shape.unroll} o${shape.order} a${shape.async}` },
+    config: { threadTile: threadTile.join('×'), depth },
   });
 }
 
@@ -65,5 +89,10 @@ export const registerTile: Kernel = {
   deviceKind: 'cuda',
   ops: ['gemm'],
   precisions: ['fp32', 'fp16', 'bf16'],
-  variants: (call, target) => ((JSON.parse(process.env.RT ?? '{}') as Record<string, Shape[]>)[`${call.m}${call.transB ? 'T' : ''}`] ?? SHAPES).map((shape) => variantOf(call, target, shape)),
+  variants(call, target) {
+    const cost = (tiling: Tiling): number => expectedCost(call, target, tiling);
+    const least = Math.min(...TILINGS.map(cost));
+    const contenders = TILINGS.filter((tiling) => cost(tiling) <= CLOSE_ENOUGH * least);
+    return contenders.map((tiling) => variantOf(call, target, fitted(tiling, target)));
+  },
 };

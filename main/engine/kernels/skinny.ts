@@ -1,26 +1,14 @@
-import { ELEMENT_BYTES } from '../../../core/problem.ts';
 import type { Target } from '../devices/device.ts';
 import { ceilDiv, int32, int64, roundUp } from '../packing.ts';
 import { gemmParameters, gemmProgram } from './gemm-launch.ts';
 import { Unsupported, type Call, type Kernel, type Variant } from './kernel.ts';
-import { packetWidth } from './packet.ts';
+import { powerOfTwo, shapesFor, WARP, type Shape } from './skinny-shapes.ts';
 
 const MOST_COLUMNS = 8;
-const WARP = 32;
-const THREADS = 256;
-const PACKET_BYTES = 16;
 const PANEL_BYTES = 16384;
-
-/** A block's threads along and across A's contiguous lines, and what each loads in one step. */
-interface Shape {
-  along: number;
-  across: number;
-  packets: number;
-  lines: number;
-  resident: number;
-  /** k is sliced until each multiprocessor has about so many blocks. */
-  fill: number;
-}
+const JOIN_THREADS = 256;
+/** A shorter slice of k would not repay the launch that joins the slices. */
+const LEAST_SLICE_STEPS = 4;
 
 interface Options {
   /** B is all ones, and is never read. */
@@ -29,58 +17,58 @@ interface Options {
   transposed?: boolean;
 }
 
-function powerOfTwoFrom(least: number): number {
-  return 2 ** Math.ceil(Math.log2(least));
+interface Plan {
+  rowsPerBlock: number;
+  /** The depth that a block takes in one step, and in all. */
+  stepDepth: number;
+  sliceDepth: number;
 }
 
-function widthOf({ precision, transA, m, k, lda }: Call): number {
-  return packetWidth(Math.min(4, PACKET_BYTES / ELEMENT_BYTES[precision]), transA ? k : m, lda);
-}
-
-function shapesOf(call: Call): Shape[] {
-  const tried = (JSON.parse(process.env.SK ?? '{}') as Record<string, Shape[]>)[`${call.m}${call.transA ? 'T' : 'N'}`];
-  if (tried) return tried;
-  const width = widthOf(call);
-  const packets = width === 1 ? 4 : 1;
-  const length = call.transA ? call.k : call.m;
-  const along = Math.min(WARP, Math.max(2, powerOfTwoFrom(length / (width * packets))));
-  return [{ along, across: THREADS / along, packets, lines: 4, resident: 2, fill: 4 }];
+/** Slices k as far as it takes to give every multiprocessor all the blocks that it can hold. */
+function planOf({ m, k, transA }: Call, target: Target, shape: Shape): Plan {
+  const along = shape.along * shape.packets * shape.width;
+  const across = shape.across * shape.lines;
+  const [rowsPerBlock, stepDepth] = transA ? [across, along] : [along, across];
+  const room = shape.residentBlocks * target.processors;
+  const slices = Math.max(1, Math.floor(room / ceilDiv(m, rowsPerBlock)));
+  const sliceDepth = Math.max(LEAST_SLICE_STEPS * stepDepth, roundUp(k / slices, stepDepth));
+  return { rowsPerBlock, stepDepth, sliceDepth: Math.min(k, sliceDepth) };
 }
 
 function variantOf(call: Call, target: Target, shape: Shape, options: Options): Variant {
-  const { m, n, k, transA } = call;
-  const width = widthOf(call);
-  const sumBytes = call.precision === 'fp64' ? 8 : 4;
-  const [stepAlong, stepAcross] = [shape.along * shape.packets * width, shape.across * shape.lines];
-  const [blockRows, stepDepth] = transA ? [stepAcross, stepAlong] : [stepAlong, stepAcross];
-  const rowBlocks = ceilDiv(m, blockRows);
-  const wantedSlices = Math.max(1, Math.floor((shape.fill * target.processors) / rowBlocks));
-  const sliceDepth = Math.min(k, roundUp(Math.max(256, k / wantedSlices), stepDepth));
+  const { m, n, k } = call;
+  const { rowsPerBlock, stepDepth, sliceDepth } = planOf(call, target, shape);
   const slices = ceilDiv(k, sliceDepth);
-
+  const sumBytes = call.precision === 'fp64' ? 8 : 4;
   const program = gemmProgram('skinny.cu', call, {
     COLUMNS: n,
     ONES: Number(options.ones ?? false),
     TRANS_C: Number(options.transposed ?? false),
     THREADS_ALONG: shape.along,
     THREADS_ACROSS: shape.across,
-    WIDTH: width,
+    WIDTH: shape.width,
     PACKETS: shape.packets,
     LINES: shape.lines,
-    RESIDENT_BLOCKS: shape.resident,
-    PANEL_DEPTH: Math.max(stepDepth, PANEL_BYTES / sumBytes / powerOfTwoFrom(n)),
+    RESIDENT_BLOCKS: shape.residentBlocks,
+    PANEL_DEPTH: Math.max(stepDepth, PANEL_BYTES / sumBytes / powerOfTwo(n)),
   });
-  const launch = { grid: [rowBlocks, slices], block: [shape.along, shape.across] };
-  const lanes = Math.min(WARP, powerOfTwoFrom(slices));
-  const joinLaunch = { grid: [ceilDiv(m * n * lanes, THREADS)], block: [lanes, THREADS / lanes] };
+  const launch = { grid: [ceilDiv(m, rowsPerBlock), slices], block: [shape.along, shape.across] };
+  const lanes = powerOfTwo(slices, 1, WARP);
+  const joinLaunch = {
+    grid: [ceilDiv(m * n * lanes, JOIN_THREADS)],
+    block: [lanes, JOIN_THREADS / lanes],
+  };
   return {
-    config: { rowsPerBlock: blockRows, slices, t: Object.values(shape).join(',') },
+    config: { rowsPerBlock, threads: shape.along * shape.across, slices },
     programs: [program],
     scratchBytes: slices > 1 ? slices * m * n * sumBytes : 0,
     bind({ find, scratch }) {
       const [multiply, join] = [find(program, 'skinny'), find(program, 'join_slices')];
       return ({ a, b, c }) => {
-        const parameters = gemmParameters(call, options.transposed ? { a: b, b: a, c } : { a, b, c });
+        const parameters = gemmParameters(
+          call,
+          options.transposed ? { a: b, b: a, c } : { a, b, c },
+        );
         multiply.launch(launch, ...parameters, int32(sliceDepth), int64(scratch));
         if (slices > 1) join.launch(joinLaunch, ...parameters, int32(slices), int64(scratch));
       };
@@ -89,7 +77,7 @@ function variantOf(call: Call, target: Target, shape: Shape, options: Options): 
 }
 
 export function skinnyVariants(call: Call, target: Target, options: Options = {}): Variant[] {
-  return shapesOf(call).map((shape) => variantOf(call, target, shape, options));
+  return shapesFor(call, target).map((shape) => variantOf(call, target, shape, options));
 }
 
 /** Cᵀ = Bᵀ·Aᵀ. */
@@ -107,7 +95,8 @@ export const skinny: Kernel = {
   variants(call, target) {
     if (call.n <= MOST_COLUMNS) return skinnyVariants(call, target);
     // A skinny problem in row-major order arrives with its few columns as rows.
-    if (call.m <= MOST_COLUMNS) return skinnyVariants(transpose(call), target, { transposed: true });
+    if (call.m <= MOST_COLUMNS)
+      return skinnyVariants(transpose(call), target, { transposed: true });
     throw new Unsupported(`skinny needs n or m to be at most ${MOST_COLUMNS}.`);
   },
 };
