@@ -1,5 +1,6 @@
 /** The one contract between the lab service and whatever shows it: window, browser or terminal. */
 import { z } from 'zod';
+import type { Command, View } from './commands.ts';
 import type { Comparison } from './comparison.ts';
 import { runEditSchema, runFilterSchema, type RunLabels } from './history.ts';
 import type { Machine } from './machine.ts';
@@ -175,4 +176,11 @@ export interface Dispatcher {
 export interface Bridge extends Dispatcher {
   /** Lets the user save a file. The value is false if they chose not to. */
   saveFile(file: ExportedFile): Promise<Outcome<boolean>>;
+}
+
+/** What `window.gemmlab` has besides, for the desktop's menu. */
+export interface DesktopBridge extends Bridge {
+  /** Returns the function that ends the subscription. */
+  onCommand(listener: (command: Command) => unknown): () => void;
+  showView(view: View): Promise<Outcome<null>>;
 }

@@ -10,14 +10,15 @@ export function atOnce<T>(work: Gradual<T>): T {
   }
 }
 
-/** Lets other events be handled every few milliseconds. */
-export async function inSlices<T>(work: Gradual<T>): Promise<T> {
+/** Lets other events be handled every few milliseconds. Rejects soon after `signal` is aborted. */
+export async function inSlices<T>(work: Gradual<T>, signal?: AbortSignal): Promise<T> {
   let pauseAtMs = performance.now() + SLICE_MS;
   for (;;) {
     const next = work.next();
     if (next.done) return next.value;
     if (performance.now() < pauseAtMs) continue;
     await new Promise((resolve) => setTimeout(resolve));
+    signal?.throwIfAborted();
     pauseAtMs = performance.now() + SLICE_MS;
   }
 }

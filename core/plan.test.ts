@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { madeUpMachine } from '../tests/support/made-up-machine.ts';
 import { UserError } from './errors.ts';
 import { problemLabel } from './format.ts';
+import { atOnce } from './gradual.ts';
 import { pendingSteps, planRun, sweepDevices } from './plan.ts';
 import { PRESETS } from './presets.ts';
 import { planSchema } from './sweep.ts';
@@ -115,7 +116,7 @@ test('an unknown device is refused with the choices', () => {
 
 test('pending steps keep the positions of the whole plan', () => {
   const steps = stepsOf({ sizes: '1,2,3', kernels: ['cublas', 'cublaslt'] });
-  const pending = pendingSteps(steps, [0, 1, 2, 5]);
+  const pending = atOnce(pendingSteps(steps, [0, 1, 2, 5]));
   expect(pending.map(({ positions }) => Object.fromEntries(positions))).toEqual([
     { cublaslt: 3 },
     { cublas: 4 },

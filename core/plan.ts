@@ -68,14 +68,20 @@ export interface PendingStep extends Step {
   positions: Map<string, number>;
 }
 
-export function pendingSteps(steps: Step[], finishedPositions: Iterable<number>): PendingStep[] {
+export function* pendingSteps(
+  steps: Step[],
+  finishedPositions: Iterable<number>,
+): Gradual<PendingStep[]> {
   const finished = new Set(finishedPositions);
   let nextPosition = 0;
-  return steps.flatMap(({ problem, kernels }) => {
+  const pending: PendingStep[] = [];
+  for (const { problem, kernels } of steps) {
     const placed = kernels.map((kernel) => [kernel, nextPosition++] as const);
     const positions = new Map(placed.filter(([, position]) => !finished.has(position)));
-    return positions.size === 0 ? [] : { problem, kernels: [...positions.keys()], positions };
-  });
+    if (positions.size > 0) pending.push({ problem, kernels: [...positions.keys()], positions });
+    yield;
+  }
+  return pending;
 }
 
 function presetOf(request: SweepRequest): Preset | undefined {

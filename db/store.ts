@@ -8,6 +8,7 @@ import type { Plan } from '../core/sweep.ts';
 import { Claims } from './claims.ts';
 import { openDatabase } from './database.ts';
 import { explainingFailures } from './failures.ts';
+import { planToText, textToPlan } from './plans.ts';
 import { HAS_PROBLEM, SELECT_RUN_RESULTS_OF_PROBLEM, type ProblemCore } from './problem-results.ts';
 import { publishedRun, publishedSummaries } from './published.ts';
 import * as rows from './rows.ts';
@@ -56,7 +57,7 @@ export class Store {
         throw new UserError(`A run with the id "${run.id}" exists already${where}.`);
       }
       this.#sql(rows.INSERT_RUN).run(rows.runToRow(run, claim));
-      if (plan) this.#sql('INSERT INTO plans VALUES (?, ?)').run(run.id, JSON.stringify(plan));
+      if (plan) this.#sql('INSERT INTO plans VALUES (?, ?)').run(run.id, planToText(plan));
     };
     if (run.state === 'running') this.#writeWithClaim(run.id, insert);
     else
@@ -82,7 +83,7 @@ export class Store {
   getPlan(runId: string): Plan | null {
     return this.#guard(() => {
       const text = this.#sql<string>('SELECT plan FROM plans WHERE run_id = ?').pluck().get(runId);
-      return text === undefined ? null : (JSON.parse(text) as Plan);
+      return text === undefined ? null : textToPlan(text);
     });
   }
 

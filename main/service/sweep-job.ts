@@ -1,10 +1,11 @@
 /** The measuring of one saved run, from its first unfinished result to its final state. */
+import { once } from 'node:events';
 import type { LabEvent, Progress } from '../../core/api.ts';
 import { UserError, messageOf } from '../../core/errors.ts';
 import { problemLabel } from '../../core/format.ts';
 import { inSlices } from '../../core/gradual.ts';
 import { forecasting } from '../../core/plan-time.ts';
-import { countResults, pendingSteps, type PendingStep } from '../../core/plan.ts';
+import { pendingSteps, type PendingStep } from '../../core/plan.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run, RunState } from '../../core/run.ts';
 import type { Plan, Step } from '../../core/sweep.ts';
@@ -27,10 +28,10 @@ export class SweepJob {
   readonly #supervisor: Supervisor;
   readonly #store: Store;
   readonly #emit: (event: LabEvent) => void;
-  readonly #steps: PendingStep[];
+  readonly #finishedBefore: Set<number>;
   readonly #progress: Omit<Progress, 'timeLeftS'>;
-  readonly #cancelled = Promise.withResolvers<null>();
-  #isCancelled = false;
+  readonly #cancelling = new AbortController();
+  readonly #cancelled = once(this.#cancelling.signal, 'abort');
   #timeLeft: TimeLeft | null = null;
   #stepStartMs = 0;
 
@@ -40,13 +41,13 @@ export class SweepJob {
     this.#supervisor = supervisor;
     this.#store = store;
     this.#emit = emit;
-    this.#steps = pendingSteps(plan.steps, store.finishedPositions(run.id));
+    this.#finishedBefore = store.finishedPositions(run.id);
     this.#progress = {
       runId: run.id,
       name: run.name,
       deviceId: plan.deviceId,
       phase: 'measuring',
-      finishedResults: run.plannedResults - countResults(this.#steps),
+      finishedResults: this.#finishedBefore.size,
       plannedResults: run.plannedResults,
       current: 'Starting',
     };
@@ -55,6 +56,10 @@ export class SweepJob {
   get progress(): Progress {
     const inStepS = this.#progress.phase === 'measuring' ? this.#inStepS : 0;
     return { ...this.#progress, timeLeftS: this.#timeLeft?.seconds(inStepS) ?? null };
+  }
+
+  get #isCancelled(): boolean {
+    return this.#cancelling.signal.aborted;
   }
 
   get #inStepS(): number {
@@ -69,12 +74,7 @@ export class SweepJob {
     let failure: unknown = null;
     try {
       if (earlier.length > 0) await this.#waitFor(earlier);
-      const timeLeft = await this.#forecast();
-      for (const [index, step] of this.#steps.entries()) {
-        this.#stepStartMs = performance.now();
-        await this.#measure(step, this.#steps.slice(index + 1, index + 1 + STEPS_AHEAD));
-        timeLeft.finishStep(this.#inStepS);
-      }
+      await this.#measureAll();
     } catch (error) {
       if (!this.#isCancelled) failure = error;
     }
@@ -88,22 +88,28 @@ export class SweepJob {
   }
 
   cancel(): void {
-    this.#isCancelled = true;
-    this.#cancelled.resolve(null);
+    this.#cancelling.abort();
     void this.#supervisor.close();
   }
 
   async #waitFor(earlier: Promise<unknown>[]): Promise<void> {
     this.#show('waiting', 'Waiting for an earlier sweep to finish');
     await this.#supervisor.release();
-    await Promise.race([Promise.all(earlier), this.#cancelled.promise]);
+    await Promise.race([Promise.all(earlier), this.#cancelled]);
   }
 
-  async #forecast(): Promise<TimeLeft> {
+  async #measureAll(): Promise<void> {
+    const { signal } = this.#cancelling;
+    this.#show('measuring', 'Starting');
     const machine = await this.#supervisor.open();
-    const remaining = { steps: this.#steps, method: this.#plan.method };
-    const { stepsS } = await inSlices(forecasting(remaining, machine));
-    return (this.#timeLeft = new TimeLeft(stepsS));
+    const steps = await inSlices(pendingSteps(this.#plan.steps, this.#finishedBefore), signal);
+    const { stepsS } = await inSlices(forecasting({ ...this.#plan, steps }, machine), signal);
+    this.#timeLeft = new TimeLeft(stepsS);
+    for (const [index, step] of steps.entries()) {
+      this.#stepStartMs = performance.now();
+      await this.#measure(step, steps.slice(index + 1, index + 1 + STEPS_AHEAD));
+      this.#timeLeft.finishStep(this.#inStepS);
+    }
   }
 
   async #measure({ problem, kernels, positions }: PendingStep, upcoming: Step[]): Promise<void> {

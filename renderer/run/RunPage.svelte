@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RunPartChoice } from '../../core/api.ts';
   import { liveQuery } from '../api/query.svelte.ts';
+  import RunHere from '../compare/RunHere.svelte';
   import { hrefOf } from '../shell/routes.ts';
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
@@ -37,7 +38,7 @@
     {/if}
   {/snippet}
   {#snippet actions()}
-    {#if run}<RunActions {run} {action} />{/if}
+    {#if run}<RunHere runId={run.id} {action} /><RunActions {run} {action} />{/if}
   {/snippet}
   <ActionError {action} />
   <Loaded query={report}>
