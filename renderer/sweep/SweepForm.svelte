@@ -48,6 +48,13 @@
     savedName = null;
   }
 
+  /** In a short window, the answer to what is being typed would be out of sight. */
+  function edited({ target }: Event): void {
+    forgetOutcomes();
+    const isTyping = target instanceof HTMLInputElement && target.type === 'text';
+    if (isTyping && form.offsetHeight < innerHeight) form.scrollIntoView({ block: 'nearest' });
+  }
+
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     void start.run(() => workbench.startSweep(request()));
@@ -65,7 +72,7 @@
     {#if draft.preset !== ''}<Badge text="based on {draft.preset}" tone="info" />{/if}
     <button class="quiet" onclick={() => open({}, null)}>Reset</button>
   {/snippet}
-  <form class="stack" onsubmit={submit} oninput={forgetOutcomes} bind:this={form}>
+  <form class="stack" onsubmit={submit} oninput={edited} bind:this={form}>
     <SweepFields {machine} />
     <div class="stack outcome">
       {#if error}
@@ -94,6 +101,10 @@
 </Panel>
 
 <style>
+  form {
+    scroll-margin: var(--space-4);
+  }
+
   /* As tall as a summary, so that the buttons stay put while answers come and go. */
   .outcome {
     min-height: 66px;
