@@ -56,7 +56,15 @@ async function bundle() {
 }
 
 /** @type {Record<string, ((args: string[]) => Promise<void>) | undefined>} */
-const TASKS = { build, bundle, cli, format, lint, test };
+const TASKS = {
+  'bench:history': () => become('main/benchmarks/history.ts', []),
+  build,
+  bundle,
+  cli,
+  format,
+  lint,
+  test,
+};
 
 /**
  * @param {string} name

@@ -6,6 +6,8 @@ import { SOURCES, type Run } from './run.ts';
 export const LONGEST = { name: 200, notes: 20_000, tag: 40, gpu: 100, search: 200 } as const;
 const MOST_TAGS = 20;
 
+export const RUNS_PER_PAGE = 50;
+
 /** A run must meet every field that is given. */
 export const runFilterSchema = z.strictObject({
   /** Words that must all occur, in any case, in the id, name, GPU, preset, tags, notes or credit. */

@@ -66,11 +66,19 @@ export class Store {
       });
   }
 
+  /** Saves a finished run with all of its results, or else nothing. */
+  addRun({ run, results }: RunWithResults): void {
+    this.#write(() => {
+      this.createRun(run, null);
+      results.forEach((result, position) => this.#insertResult(run.id, position, result));
+    });
+  }
+
   /** Commits one result. `position` is its index among the plan's steps × kernels, and is new. */
   addResult(runId: string, position: number, result: Result): void {
     this.#write(() => {
       this.#changeableRow(runId);
-      this.#sql(rows.INSERT_RESULT).run({ runId, position, ...rows.resultToRow(result) });
+      this.#insertResult(runId, position, result);
     });
   }
 
@@ -267,6 +275,10 @@ export class Store {
   #releaseClaim(runId: string): void {
     this.#claims.release(this.#ownClaims.get(runId) ?? null);
     this.#ownClaims.delete(runId);
+  }
+
+  #insertResult(runId: string, position: number, result: Result): void {
+    this.#sql(rows.INSERT_RESULT).run({ runId, position, ...rows.resultToRow(result) });
   }
 
   #findRow(runId: string): rows.RunRow | undefined {

@@ -3,7 +3,9 @@
   import ComparePage from './compare/ComparePage.svelte';
   import ProblemPage from './compare/ProblemPage.svelte';
   import HistoryPage from './history/HistoryPage.svelte';
+  import UndoBar from './history/UndoBar.svelte';
   import RunPage from './run/RunPage.svelte';
+  import Commands from './shell/Commands.svelte';
   import { currentRoute } from './shell/router.svelte.ts';
   import Sidebar from './shell/Sidebar.svelte';
   import { setWorkbench, Workbench } from './shell/workbench.svelte.ts';
@@ -14,6 +16,7 @@
   const route = $derived(currentRoute());
 </script>
 
+<Commands />
 <div class="shell">
   <Sidebar {route} />
   <main>
@@ -35,6 +38,7 @@
     {:else}
       <ComparePage {route} />
     {/if}
+    <UndoBar />
   </main>
 </div>
 

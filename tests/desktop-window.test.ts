@@ -12,7 +12,12 @@ const executablePath = findRuntime(findElectronPackage(APP_ROOT));
 const test = testNeeding('the Electron runtime and a display', executablePath && hasDisplay());
 
 test('Electron opens the lab, which reaches the engine and the database', async () => {
-  const args = electronArguments(APP_ROOT, join(scratchFolder(), 'lab.db'));
+  const folder = scratchFolder();
+  // A data folder of its own keeps it apart from an open GEMM Lab.
+  const args = [
+    ...electronArguments(APP_ROOT, join(folder, 'lab.db')),
+    `--user-data-dir=${folder}`,
+  ];
   const app = await _electron.launch({ executablePath, args });
   onTestFinished(() => app.close());
   const page = await app.firstWindow();

@@ -1,35 +1,14 @@
 /** The built main and preload bundles and the real service, against a stand-in for Electron. */
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fileBytes } from '../core/exported-file.ts';
-import { APP_ROOT, RENDERER_FOLDER } from '../main/paths.ts';
-import { standInElectron } from './support/electron.ts';
+import { RENDERER_FOLDER } from '../main/paths.ts';
+import { openWindow, startApp } from './support/desktop-app.ts';
 import { scratchFolder } from './support/scratch.ts';
 
 const SWEEP = { device: 'cpu', kernels: ['cpu-tuned'], precisions: ['fp32'], sizes: '64' };
 const CSV = { fileName: 'runs.csv', mediaType: 'text/csv', text: 'name\nμ-kernel\n' };
-
-async function startApp(db) {
-  const electron = standInElectron();
-  vi.resetModules();
-  vi.doMock('electron', () => electron);
-  process.argv = ['electron', APP_ROOT, `--db=${db}`, '--no-sandbox'];
-  await import(join(APP_ROOT, 'out/main/desktop.js'));
-  return electron;
-}
-
-async function openWindow(db = join(scratchFolder(), 'lab.db')) {
-  const electron = await startApp(db);
-  await expect.poll(() => electron.BrowserWindow.all[0]?.page).toBeDefined();
-  const [window] = electron.BrowserWindow.all;
-  const close = async () => {
-    electron.app.emit('window-all-closed');
-    await expect.poll(() => electron.app.exit).toHaveBeenCalledWith(0);
-  };
-  onTestFinished(close);
-  return { electron, window, bridge: window.page.gemmlab, close };
-}
 
 test('the window is sandboxed, stays off the GPU and cannot leave its page', async () => {
   const { electron, window } = await openWindow();

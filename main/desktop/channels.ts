@@ -1,8 +1,12 @@
 /** Every message between the window and the main process. */
-import type { Bridge } from '../../core/api.ts';
+import type { DesktopBridge, LabEvent } from '../../core/api.ts';
+import type { Command } from '../../core/commands.ts';
 
 /** What the window may ask. Each channel is the bridge's method of the same name. */
-export type Requests = Pick<Bridge, 'call' | 'saveFile'>;
+export type Requests = Pick<DesktopBridge, 'call' | 'saveFile' | 'showView'>;
 
-/** Carries a `LabEvent` to the window. */
-export const EVENT_CHANNEL = 'event';
+/** What the window is told, by channel. */
+export interface Messages {
+  event: LabEvent;
+  command: Command;
+}

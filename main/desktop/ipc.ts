@@ -1,11 +1,20 @@
-import type { IpcMain, IpcMainInvokeEvent } from 'electron';
+import type { BrowserWindow, IpcMain, IpcMainInvokeEvent } from 'electron';
 import type { Outcome } from '../../core/api.ts';
 import { messageOf, UserError } from '../../core/errors.ts';
-import type { Requests } from './channels.ts';
+import type { Messages, Requests } from './channels.ts';
 import { isAppUrl } from './protocol.ts';
 
 function isFromOurPage({ senderFrame }: IpcMainInvokeEvent): boolean {
   return senderFrame !== null && senderFrame.parent === null && isAppUrl(senderFrame.url);
+}
+
+/** The one way to tell the window something. It may have closed. */
+export function tell<C extends keyof Messages>(
+  window: BrowserWindow,
+  channel: C,
+  message: Messages[C],
+): void {
+  if (!window.isDestroyed()) window.webContents.send(channel, message);
 }
 
 /** The one way to answer the window. It checks the sender, and returns failures as values. */

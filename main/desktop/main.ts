@@ -1,7 +1,7 @@
 /** Electron's entry point. It takes `--db FILE`; other flags are Chromium's. */
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, BrowserWindow, dialog, ipcMain, net, protocol } from 'electron';
-import { DEFAULT_DATABASE } from '../paths.ts';
+import electron from 'electron';
 import { startDesktop } from './shell.ts';
 
 const { db } = parseArgs({
@@ -10,7 +10,5 @@ const { db } = parseArgs({
   strict: false,
 }).values;
 
-startDesktop(
-  { app, BrowserWindow, dialog, ipcMain, net, protocol },
-  typeof db === 'string' ? db : DEFAULT_DATABASE,
-);
+// The module is passed whole, since `screen` may not be touched before the app is ready.
+startDesktop(electron, typeof db === 'string' ? resolve(db) : null);

@@ -1,23 +1,30 @@
 /** Gives the page `window.gemmlab`, and nothing else of Electron or Node. */
 import { contextBridge, ipcRenderer } from 'electron';
-import type { Bridge, LabEvent } from '../../core/api.ts';
-import { EVENT_CHANNEL, type Requests } from './channels.ts';
+import type { DesktopBridge } from '../../core/api.ts';
+import type { Messages, Requests } from './channels.ts';
 
 function request<C extends keyof Requests>(channel: C): Requests[C] {
   return ((...args: unknown[]) => ipcRenderer.invoke(channel, ...args)) as Requests[C];
 }
 
-const bridge: Bridge = {
+function listen<C extends keyof Messages>(
+  channel: C,
+  listener: (message: Messages[C]) => unknown,
+): () => void {
+  // The IPC event stays on this side: it would hand the page ipcRenderer itself.
+  const relay = (_ipcEvent: unknown, message: Messages[C]) => listener(message);
+  ipcRenderer.on(channel, relay);
+  return () => {
+    ipcRenderer.off(channel, relay);
+  };
+}
+
+const bridge: DesktopBridge = {
   call: request('call'),
   saveFile: request('saveFile'),
-  subscribe(listener) {
-    // The IPC event stays on this side: it would hand the page ipcRenderer itself.
-    const relay = (_ipcEvent: unknown, event: LabEvent) => listener(event);
-    ipcRenderer.on(EVENT_CHANNEL, relay);
-    return () => {
-      ipcRenderer.off(EVENT_CHANNEL, relay);
-    };
-  },
+  showView: request('showView'),
+  subscribe: (listener) => listen('event', listener),
+  onCommand: (listener) => listen('command', listener),
 };
 
 contextBridge.exposeInMainWorld('gemmlab', bridge);

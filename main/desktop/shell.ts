@@ -1,35 +1,14 @@
-/** The desktop host: one window on one lab. */
-import type * as Electron from 'electron';
-import type { Dispatcher } from '../../core/api.ts';
+/** The desktop host's life, from launch to exit: one instance, with one window. */
+import { z } from 'zod';
 import { messageOf, UserError } from '../../core/errors.ts';
-import { RENDERER_FOLDER } from '../paths.ts';
-import { createLab } from '../service/lab.ts';
-import { EVENT_CHANNEL } from './channels.ts';
-import { answer } from './ipc.ts';
-import { PAGE_URL, registerScheme, serveFolder } from './protocol.ts';
-import { saveFile } from './save-file.ts';
-import { createWindow } from './window.ts';
+import { APP_VERSION, DEFAULT_DATABASE, RENDERER_FOLDER } from '../paths.ts';
+import { Desktop, openLab } from './desktop.ts';
+import type { ElectronParts } from './electron-parts.ts';
+import { registerScheme, serveFolder } from './protocol.ts';
+import { ICON_FILE } from './window.ts';
 
-type ElectronParts = Pick<
-  typeof Electron,
-  'app' | 'BrowserWindow' | 'dialog' | 'ipcMain' | 'net' | 'protocol'
->;
-
-function connect(
-  { ipcMain, dialog }: ElectronParts,
-  window: Electron.BrowserWindow,
-  lab: Dispatcher,
-) {
-  answer(ipcMain, 'call', (method, input) => lab.call(String(method), input));
-  answer(ipcMain, 'saveFile', async (file) => ({
-    ok: true,
-    value: await saveFile(dialog, window, file),
-  }));
-  const { webContents } = window;
-  lab.subscribe((event) => {
-    if (!webContents.isDestroyed()) webContents.send(EVENT_CHANNEL, event);
-  });
-}
+/** What a second launch hands to the first, if it was given `--db`. */
+const handoverSchema = z.object({ databaseFile: z.string() });
 
 function fail({ app, dialog }: ElectronParts, title: string, error: unknown) {
   console.error(messageOf(error));
@@ -37,38 +16,52 @@ function fail({ app, dialog }: ElectronParts, title: string, error: unknown) {
   app.exit(error instanceof UserError ? 2 : 1);
 }
 
-async function open(electron: ElectronParts, databaseFile: string) {
+async function open(electron: ElectronParts, databaseFile: string): Promise<Desktop> {
   const { app } = electron;
-  const lab = createLab({ databaseFile });
-  // The database opens on first use. A window without it would be of no use, so find out now.
-  await lab.api.listRuns({});
+  const desktop = new Desktop(electron, await openLab(databaseFile), databaseFile);
   // Quitting waits until the engine has stopped and the database is closed.
   app.once('will-quit', (event) => {
     event.preventDefault();
-    lab.close().then(
+    desktop.closeLab().then(
       () => app.exit(0),
       (error: unknown) => fail(electron, 'GEMM Lab did not close cleanly', error),
     );
   });
 
-  serveFolder(electron.protocol, electron.net, RENDERER_FOLDER);
-  const window = createWindow(electron.BrowserWindow);
-  connect(electron, window, lab);
-  await window.loadURL(PAGE_URL).catch((error: unknown) => {
-    // Closing the window while it loads is no failure.
-    if (!window.isDestroyed()) throw error;
+  app.setAboutPanelOptions({
+    applicationName: 'GEMM Lab',
+    applicationVersion: APP_VERSION,
+    iconPath: ICON_FILE,
   });
+  serveFolder(electron.protocol, electron.net, RENDERER_FOLDER);
+  await desktop.show();
+  return desktop;
 }
 
-export function startDesktop(electron: ElectronParts, databaseFile: string): void {
+/** @param databaseFile An absolute path, or null for the default database. */
+export function startDesktop(electron: ElectronParts, databaseFile: string | null): void {
   const { app } = electron;
+  if (!app.requestSingleInstanceLock({ databaseFile })) {
+    console.error('GEMM Lab is already open, and its window has been brought forward.');
+    app.exit(0);
+    return;
+  }
   // Otherwise the window would draw on the GPU that is being measured.
   app.disableHardwareAcceleration();
   registerScheme(electron.protocol);
   app.on('window-all-closed', () => app.quit());
   // Not awaited: Electron becomes ready only after its entry module has finished.
-  app
+  const opened = app
     .whenReady()
-    .then(() => open(electron, databaseFile))
+    .then(() => open(electron, databaseFile ?? DEFAULT_DATABASE))
     .catch((error: unknown) => fail(electron, 'GEMM Lab cannot start', error));
+
+  app.on('second-instance', (_event, _argv, _folder, handover) => {
+    const { data } = handoverSchema.safeParse(handover);
+    void opened.then(async (desktop) => {
+      if (!desktop) return;
+      desktop.bringForward();
+      if (data) await desktop.openDatabase(data.databaseFile);
+    });
+  });
 }

@@ -1,10 +1,10 @@
 /** The only module that knows whether the page is in Electron or in a browser. */
-import type { Bridge, ExportedFile, LabEvent, Outcome } from '../../core/api.ts';
+import type { Bridge, DesktopBridge, ExportedFile, LabEvent, Outcome } from '../../core/api.ts';
 import { fileBytes } from '../../core/exported-file.ts';
 
 declare global {
   interface Window {
-    gemmlab?: Bridge;
+    gemmlab?: DesktopBridge;
   }
 }
 
@@ -13,6 +13,11 @@ export type ConnectionListener = (connected: boolean) => void;
 const NO_ANSWER = 'The GEMM Lab server does not answer.';
 /** The browser needs the file's address until it has begun the download. */
 const DOWNLOAD_GRACE_MS = 60_000;
+
+/** Null in a browser. */
+export function desktop(): Pick<DesktopBridge, 'onCommand' | 'showView'> | null {
+  return window.gemmlab ?? null;
+}
 
 function failure(message: string): Outcome<never> {
   return { ok: false, error: { kind: 'user', message } };

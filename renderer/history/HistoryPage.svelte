@@ -1,73 +1,111 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import type { RunSummary } from '../../core/run.ts';
+  import { SOURCES, type RunSummary } from '../../core/run.ts';
   import { Action } from '../api/action.svelte.ts';
+  import { liveRuns } from '../api/runs.svelte.ts';
   import Suggestions from '../compare/Suggestions.svelte';
+  import { navigate } from '../shell/router.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
-  import { getWorkbench } from '../shell/workbench.svelte.ts';
   import ActionError from '../ui/ActionError.svelte';
-  import DataTable from '../ui/DataTable.svelte';
-  import Empty from '../ui/Empty.svelte';
-  import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
-  import Panel from '../ui/Panel.svelte';
-  import { OWN_COLUMNS, PUBLISHED_COLUMNS } from './history-columns.ts';
-  import SelectionActions from './SelectionActions.svelte';
+  import { counted } from '../ui/run-text.ts';
+  import FilterBar from './FilterBar.svelte';
+  import { isFiltering, OWN_SOURCES, toRunFilter } from './filters.ts';
+  import { OWN_COLUMNS, PUBLISHED_COLUMNS, TRASH_COLUMNS } from './history-columns.ts';
+  import { historyView } from './history-view.svelte.ts';
+  import ManageRuns from './ManageRuns.svelte';
+  import RunList from './RunList.svelte';
+  import TrashActions from './TrashActions.svelte';
 
-  const { runs } = getWorkbench();
+  const { filters } = historyView;
   const action = new Action();
+  let trashed = $state(false);
 
   /** In the order of ticking, since the first is the baseline of a comparison. */
   const tickedIds = new SvelteSet<string>();
+  const ticked = liveRuns(() => ({ runIds: [...tickedIds], trashed }));
   const selected = $derived(
-    [...tickedIds].flatMap((id) => runs.value?.find((run) => run.id === id) ?? []),
+    [...tickedIds].flatMap(
+      (id): RunSummary | [] => ticked.value?.find((run) => run.id === id) ?? [],
+    ),
   );
 
-  function toggle(id: string): void {
-    if (!tickedIds.delete(id)) tickedIds.add(id);
+  function toggleTrash(): void {
+    tickedIds.clear();
+    trashed = !trashed;
   }
-
-  // Runs may have been made or deleted on the command line meanwhile.
-  runs.refresh();
 </script>
 
-{#snippet lead({ id, name }: RunSummary)}
-  <input
-    type="checkbox"
-    aria-label="Select {name}"
-    checked={tickedIds.has(id)}
-    onchange={() => toggle(id)}
-  />
+{#snippet trashButton()}
+  <button onclick={toggleTrash}>{trashed ? 'Back to your runs' : 'Trash'}</button>
 {/snippet}
+
+{#snippet noMatch()}No run here matches. Change the filters, or clear them.{/snippet}
 
 <Page title="History">
   {#snippet subtitle()}
-    {#if selected.length > 1}
-      {selected.length} runs are ticked. The first one ticked is the baseline.
+    {#if selected.length > 0}
+      {counted(selected.length, 'run')} ticked.
+      {#if selected.length > 1 && !trashed}The first is the baseline.{/if}
+      <button class="quiet untick" onclick={() => tickedIds.clear()}>Untick</button>
     {:else}
-      Tick two or more runs to compare them.
+      {trashed ? 'Tick runs to restore them.' : 'Tick two or more runs to compare them.'}
     {/if}
   {/snippet}
-  {#snippet actions()}<SelectionActions {selected} {action} />{/snippet}
+  {#snippet actions()}
+    {#if trashed}
+      <TrashActions runs={selected} {action} />
+    {:else}
+      <ManageRuns runs={selected} {action} onDeleted={() => tickedIds.clear()} />
+      <button
+        class="primary"
+        disabled={selected.length < 2}
+        onclick={() => navigate({ page: 'compare', runIds: selected.map(({ id }) => id) })}
+      >
+        Compare
+      </button>
+    {/if}
+  {/snippet}
   <ActionError {action} />
-  <Loaded query={runs}>
-    {#snippet children(all: RunSummary[])}
-      {const own = $derived(all.filter(({ source }) => source !== 'published'))}
-      {const published = $derived(all.filter(({ source }) => source === 'published'))}
-      <Panel title="Your runs" flush>
-        {#if own.length > 0}
-          <DataTable label="Your runs" columns={OWN_COLUMNS} rows={own} {lead} />
+  <FilterBar />
+  {#if trashed || filters.source !== 'published'}
+    <RunList
+      title={trashed ? 'Trash' : 'Your runs'}
+      filter={{ ...toRunFilter(filters, trashed ? SOURCES : OWN_SOURCES), trashed }}
+      columns={trashed ? TRASH_COLUMNS : OWN_COLUMNS}
+      {tickedIds}
+      extra={trashButton}
+    >
+      {#snippet empty()}
+        {#if isFiltering(filters)}
+          {@render noMatch()}
+        {:else if trashed}
+          The trash is empty. Deleted runs wait here until you restore them or delete them for good.
         {:else}
-          <Empty>
-            Nothing is saved yet. <a href={hrefOf({ page: 'sweep' })}>Run a sweep</a>, or compare
-            the published runs below.
-          </Empty>
+          Nothing is saved yet. <a href={hrefOf({ page: 'sweep' })}>Run a sweep</a>, or compare the
+          published runs below.
         {/if}
-      </Panel>
-      <Panel title="Published runs" flush>
-        {#snippet aside()}<Suggestions />{/snippet}
-        <DataTable label="Published runs" columns={PUBLISHED_COLUMNS} rows={published} {lead} />
-      </Panel>
-    {/snippet}
-  </Loaded>
+      {/snippet}
+    </RunList>
+  {/if}
+  {#if !trashed && ['', 'published'].includes(filters.source)}
+    <RunList
+      title="Published runs"
+      filter={toRunFilter(filters, ['published'])}
+      columns={PUBLISHED_COLUMNS}
+      {tickedIds}
+      empty={noMatch}
+    >
+      {#snippet extra()}<Suggestions />{/snippet}
+    </RunList>
+  {/if}
 </Page>
+
+<style>
+  /* As tall as a line of text, so that ticking a run does not move the table. */
+  button.untick {
+    min-height: 0;
+    border: 0;
+    color: var(--accent);
+  }
+</style>

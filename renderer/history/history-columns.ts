@@ -1,15 +1,35 @@
 import type { RunSummary } from '../../core/run.ts';
 import { countTags } from '../run/result-columns.ts';
 import { hrefOf } from '../shell/routes.ts';
-import { deviceName, formatDate, runTags } from '../ui/run-text.ts';
-import type { Column } from '../ui/table.ts';
+import { deviceName, formatDate, runTags, userTags } from '../ui/run-text.ts';
+import type { Cell, Column } from '../ui/table.ts';
+
+const NOTE_CHARACTERS = 70;
+
+/** The id, and how the notes begin. A published run's notes are left to its own page. */
+function beneathName({ id, notes, source }: RunSummary): string {
+  if (notes === '' || source === 'published') return id;
+  const characters = Array.from(notes);
+  const rest = characters.length > NOTE_CHARACTERS ? '…' : '';
+  return `${id} · ${characters.slice(0, NOTE_CHARACTERS).join('')}${rest}`;
+}
+
+function nameCell(run: RunSummary): Cell {
+  return { text: run.name, tags: userTags(run), note: beneathName(run) };
+}
+
+const LINKED_NAME: Column<RunSummary> = {
+  header: 'Run',
+  kind: 'prose',
+  cell: (run) => ({ ...nameCell(run), href: hrefOf({ page: 'run', runId: run.id }) }),
+};
+
+const DATE: Column<RunSummary> = {
+  header: 'Date',
+  cell: ({ createdAt }) => ({ text: formatDate(createdAt) }),
+};
 
 const SHARED_COLUMNS: Column<RunSummary>[] = [
-  {
-    header: 'Run',
-    kind: 'prose',
-    cell: ({ id, name }) => ({ text: name, href: hrefOf({ page: 'run', runId: id }), note: id }),
-  },
   { header: 'Device', kind: 'prose', cell: (run) => ({ text: deviceName(run) }) },
   { header: 'Source', cell: (run) => ({ tags: runTags(run) }) },
   {
@@ -19,12 +39,13 @@ const SHARED_COLUMNS: Column<RunSummary>[] = [
   },
 ];
 
-export const OWN_COLUMNS: Column<RunSummary>[] = [
-  ...SHARED_COLUMNS,
-  { header: 'Date', cell: ({ createdAt }) => ({ text: formatDate(createdAt) }) },
-];
+export const OWN_COLUMNS: Column<RunSummary>[] = [LINKED_NAME, ...SHARED_COLUMNS, DATE];
+
+/** A run in the trash has no page to link to. */
+export const TRASH_COLUMNS = OWN_COLUMNS.with(0, { ...LINKED_NAME, cell: nameCell });
 
 export const PUBLISHED_COLUMNS: Column<RunSummary>[] = [
+  LINKED_NAME,
   ...SHARED_COLUMNS,
   { header: 'Credit', kind: 'prose', cell: ({ credit }) => ({ note: credit }) },
 ];

@@ -1,17 +1,16 @@
 <!-- @component Leads to the runs that were asked for together with this one. -->
 <script lang="ts">
   import type { Run } from '../../core/run.ts';
+  import { liveRuns } from '../api/runs.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
-  import { getWorkbench } from '../shell/workbench.svelte.ts';
   import Notice from '../ui/Notice.svelte';
   import { deviceName } from '../ui/run-text.ts';
 
   const { run }: { run: Run } = $props();
 
-  const { runs } = getWorkbench();
-  const linked = $derived(
-    runs.value?.filter(({ id, groupId }) => groupId && groupId === run.groupId && id !== run.id),
-  );
+  const groupId = $derived(run.groupId);
+  const runs = liveRuns(() => (groupId === null ? { runIds: [] } : { groupId }));
+  const linked = $derived(runs.value?.filter(({ id }) => id !== run.id));
 </script>
 
 {#each linked ?? [] as other (other.id)}

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { liveRuns } from '../api/runs.svelte.ts';
+  import { OWN_SOURCES } from '../history/filters.ts';
   import { formatDate } from '../ui/run-text.ts';
   import { hrefOf } from './routes.ts';
   import { getWorkbench } from './workbench.svelte.ts';
@@ -6,8 +8,9 @@
   const { openRunId }: { openRunId: string | null } = $props();
 
   const SHOWN = 8;
-  const { runs, activeRuns } = getWorkbench();
-  const recent = $derived(runs.value?.filter((run) => run.source !== 'published').slice(0, SHOWN));
+  const { activeRuns } = getWorkbench();
+  const runs = liveRuns(() => ({ sources: OWN_SOURCES, limit: SHOWN }));
+  const recent = $derived(runs.value);
 </script>
 
 <nav aria-label="Recent runs">

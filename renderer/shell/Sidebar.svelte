@@ -1,6 +1,7 @@
 <script lang="ts">
   import DevicePicker from './DevicePicker.svelte';
   import logo from './logo.svg';
+  import Preferences from './Preferences.svelte';
   import RecentRuns from './RecentRuns.svelte';
   import { hrefOf, type Route } from './routes.ts';
 
@@ -21,7 +22,7 @@
     {/each}
   </nav>
   <RecentRuns openRunId={route.page === 'run' ? route.runId : null} />
-  <DevicePicker />
+  <div class="stack"><DevicePicker /><Preferences /></div>
 </aside>
 
 <style>

@@ -13,11 +13,6 @@ export class Workbench {
   draft = $state(emptyDraft());
 
   readonly machine = liveQuery('machine', () => this.#device());
-  readonly runs = liveQuery(
-    'listRuns',
-    () => ({}),
-    (event) => event.type === 'runs',
-  );
   readonly activeRuns = liveQuery(
     'activeRuns',
     () => ({}),

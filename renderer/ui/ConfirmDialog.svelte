@@ -1,6 +1,7 @@
 <!-- @component A modal question, open for as long as it is on the page. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import Dialog from './Dialog.svelte';
 
   interface Props {
     title: string;
@@ -9,42 +10,12 @@
     children: Snippet;
   }
   const { title, confirmLabel, onAnswer, children }: Props = $props();
-
-  let dialog: HTMLDialogElement;
-  $effect(() => dialog.showModal());
 </script>
 
-<dialog
-  bind:this={dialog}
-  aria-label={title}
-  onclose={() => onAnswer(dialog.returnValue === 'yes')}
->
-  <div class="stack">
-    <h2>{title}</h2>
-    {@render children()}
-    <div class="row">
-      <button onclick={() => dialog.close()}>Cancel</button>
-      <button class="primary" onclick={() => dialog.close('yes')}>{confirmLabel}</button>
-    </div>
-  </div>
-</dialog>
-
-<style>
-  dialog {
-    width: 420px;
-    padding: var(--space-4);
-    border: var(--rule);
-    border-radius: var(--radius);
-    background: var(--surface);
-    color: inherit;
-    overflow-wrap: anywhere;
-  }
-
-  dialog::backdrop {
-    background: rgb(0 0 0 / 45%);
-  }
-
-  .row {
-    justify-content: flex-end;
-  }
-</style>
+<Dialog {title} onClose={(answer: string) => onAnswer(answer === 'yes')}>
+  {@render children()}
+  {#snippet buttons(close)}
+    <button onclick={() => close()}>Cancel</button>
+    <button class="primary" onclick={() => close('yes')}>{confirmLabel}</button>
+  {/snippet}
+</Dialog>

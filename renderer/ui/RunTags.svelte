@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Run } from '../../core/run.ts';
   import Badge from './Badge.svelte';
-  import { runTags } from './run-text.ts';
+  import { runTags, userTags } from './run-text.ts';
 
   const { run }: { run: Run } = $props();
 </script>
 
-{#each runTags(run) as tag (tag.text)}<Badge {...tag} />{/each}
+{#each [...runTags(run), ...userTags(run)] as tag, index (index)}<Badge {...tag} />{/each}

@@ -25,6 +25,11 @@ export function runTags(run: Run): Tag[] {
   return [sourceTag(run), { text: run.state, tone: STATE_TONES[run.state] }];
 }
 
+/** The user's own tags. The # keeps one from passing for a source or a state. */
+export function userTags({ tags }: Run): Tag[] {
+  return tags.map((tag) => ({ text: `#${tag}`, tone: 'neutral' }));
+}
+
 export function deviceName(run: Run): string {
   return run.environment.device.name ?? 'unknown device';
 }

@@ -16,6 +16,7 @@ async function graveFaults(page: Page) {
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
     expect(await graveFaults(page), `in the ${colorScheme} theme`).toEqual([]);
   }
 }

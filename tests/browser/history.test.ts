@@ -57,7 +57,6 @@ browserTest('markup in a name stays text, until its run is deleted', async () =>
   await goTo(page, 'History');
   await page.getByRole('checkbox', { name: `Select ${name}` }).check();
   await button(page, 'Delete').click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await page.getByText('Nothing is saved yet').waitFor();
 });
 

@@ -16,23 +16,50 @@ function runPreload(file, ipcRenderer) {
   return page;
 }
 
-function standInWindows(invoke) {
-  return class BrowserWindow {
+/** Emits an event that can be prevented, and tells whether it may go ahead. */
+function emitUnprevented(emitter, name) {
+  const preventDefault = vi.fn();
+  emitter.emit(name, { preventDefault });
+  return preventDefault.mock.calls.length === 0;
+}
+
+function standInWindows(app, invoke) {
+  return class BrowserWindow extends EventEmitter {
     static all = [];
     ipcRenderer = new EventEmitter();
     webContents = Object.assign(new EventEmitter(), {
       session: { setPermissionRequestHandler: vi.fn() },
       setWindowOpenHandler: vi.fn(),
-      isDestroyed: () => false,
       send: (channel, value) => this.ipcRenderer.emit(channel, {}, structuredClone(value)),
     });
+    closed = false;
+    maximized = false;
+    minimized = false;
 
     constructor(options) {
+      super();
       this.options = options;
+      this.bounds = { x: 0, y: 0, width: options.width, height: options.height };
       BrowserWindow.all.push(this);
     }
 
-    isDestroyed = () => false;
+    isDestroyed = () => this.closed;
+    isMaximized = () => this.maximized;
+    isMinimized = () => this.minimized;
+    getNormalBounds = () => this.bounds;
+    maximize = () => (this.maximized = true);
+    restore = () => (this.minimized = false);
+    focus = vi.fn();
+    setTitle = vi.fn();
+    setProgressBar = vi.fn(() => {
+      if (this.closed) throw new Error('Object has been destroyed');
+    });
+
+    close() {
+      if (this.closed || !emitUnprevented(this, 'close')) return;
+      this.closed = true;
+      app.emit('window-all-closed');
+    }
 
     async loadURL(url) {
       this.url = url;
@@ -42,8 +69,32 @@ function standInWindows(invoke) {
   };
 }
 
+/** `Menu.items` is every item of the application's menu, submenus included. */
+function standInMenu() {
+  const flatten = (items) => items.flatMap((item) => [item, ...flatten(item.submenu ?? [])]);
+  const Menu = {
+    items: [],
+    buildFromTemplate(template) {
+      const items = flatten(template);
+      return { items, getMenuItemById: (id) => items.find((item) => item.id === id) ?? null };
+    },
+    setApplicationMenu: ({ items }) => (Menu.items = items),
+  };
+  return Menu;
+}
+
+function standInBlocker() {
+  const held = new Set();
+  let nextId = 0;
+  const start = () => {
+    held.add(nextId);
+    return nextId++;
+  };
+  return { held, start, stop: (id) => held.delete(id) };
+}
+
 /** A stand-in for the `electron` module, with its rules on ordering and on cloning messages. */
-export function standInElectron() {
+export function standInElectron({ userData, isFirstInstance = true }) {
   const handlers = new Map();
   const invoke = async (senderFrame, channel, ...args) =>
     structuredClone(await handlers.get(channel)({ senderFrame }, ...structuredClone(args)));
@@ -57,18 +108,33 @@ export function standInElectron() {
   const app = Object.assign(new EventEmitter(), {
     disableHardwareAcceleration: onlyBeforeReady(),
     whenReady: () => new Promise(setImmediate).then(() => (isReady = true)),
+    requestSingleInstanceLock: vi.fn(() => isFirstInstance),
+    getPath: (name) => ({ userData })[name],
+    setAboutPanelOptions: vi.fn(),
     exit: vi.fn(),
     quit() {
-      const preventDefault = vi.fn();
-      app.emit('will-quit', { preventDefault });
-      if (preventDefault.mock.calls.length === 0) app.exit(0);
+      if (emitUnprevented(app, 'will-quit')) app.exit(0);
     },
   });
 
   return {
     app,
-    BrowserWindow: standInWindows(invoke),
-    dialog: { showSaveDialog: vi.fn(), showErrorBox: vi.fn() },
+    BrowserWindow: standInWindows(app, invoke),
+    Menu: standInMenu(),
+    nativeTheme: { themeSource: 'system' },
+    powerSaveBlocker: standInBlocker(),
+    screen: {
+      getAllDisplays() {
+        if (!isReady) throw new Error('The screen cannot be used before the app is ready.');
+        return [{ workArea: { x: 0, y: 0, width: 1920, height: 1080 } }];
+      },
+    },
+    dialog: {
+      showSaveDialog: vi.fn(),
+      showOpenDialog: vi.fn(),
+      showMessageBox: vi.fn(),
+      showErrorBox: vi.fn(),
+    },
     ipcMain: { handle: (channel, handler) => handlers.set(channel, handler) },
     net: { fetch: async (url) => new Response(await readFile(new URL(url))) },
     protocol: { registerSchemesAsPrivileged: onlyBeforeReady(), handle: vi.fn() },

@@ -1,0 +1,16 @@
+import type * as Electron from 'electron';
+
+/** What the shell uses of Electron. It is passed in, so that only the entry point loads it. */
+export type ElectronParts = Pick<
+  typeof Electron,
+  | 'app'
+  | 'BrowserWindow'
+  | 'dialog'
+  | 'ipcMain'
+  | 'Menu'
+  | 'nativeTheme'
+  | 'net'
+  | 'powerSaveBlocker'
+  | 'protocol'
+  | 'screen'
+>;

@@ -1,0 +1,43 @@
+<!-- @component Hears the desktop's menu, or in a browser its shortcuts, and answers the general ones. -->
+<script lang="ts">
+  import { THEMES } from '../../core/commands.ts';
+  import { desktop } from '../api/transport.ts';
+  import { historyView } from '../history/history-view.svelte.ts';
+  import { availableCommands, onCommand, runCommand } from './commands.svelte.ts';
+  import { navigate } from './router.svelte.ts';
+  import { commandFor } from './shortcuts.ts';
+  import ShortcutsDialog from './ShortcutsDialog.svelte';
+  import { theme } from './theme.svelte.ts';
+
+  const host = desktop();
+  let showingShortcuts = $state(false);
+
+  onCommand('sweep', () => navigate({ page: 'sweep' }));
+  onCommand('history', () => navigate({ page: 'history' }));
+  onCommand('compare', () => navigate({ page: 'compare', runIds: [] }));
+  onCommand('back', () => history.back());
+  onCommand('forward', () => history.forward());
+  onCommand('shortcuts', () => (showingShortcuts = true));
+  onCommand('find', () => {
+    historyView.wantsSearch = true;
+    navigate({ page: 'history' });
+  });
+  for (const name of THEMES) onCommand(`theme-${name}`, () => (theme.chosen = name));
+
+  $effect(() => {
+    document.documentElement.dataset.theme = theme.shown;
+  });
+  $effect(() => host?.onCommand(runCommand));
+  $effect(() => void host?.showView({ theme: theme.chosen, available: availableCommands() }));
+
+  function onKey(event: KeyboardEvent): void {
+    // The desktop's menu has these keys, and would otherwise act a second time.
+    if (host) return;
+    const command = commandFor(event);
+    if (command && runCommand(command)) event.preventDefault();
+  }
+</script>
+
+<svelte:window onkeydown={onKey} />
+
+{#if showingShortcuts}<ShortcutsDialog onClose={() => (showingShortcuts = false)} />{/if}
