@@ -1,33 +1,62 @@
-/** A comparison's results, as layers to draw over each other. */
+/**
+ * A comparison's results, as layers to draw over each other. In them a result's speed-up is its
+ * ratio to the baseline run, and is null if it has no partner.
+ */
 import { isWithinOneRun, sideNames } from '../compare-names.ts';
-import type { Comparison } from '../comparison.ts';
+import type { Comparison, Pair, RunComparison } from '../comparison.ts';
+import { seriesLabel } from '../format.ts';
+import type { Problem } from '../problem.ts';
 import type { RatedResult } from '../run.ts';
-import type { Layer } from './plot.ts';
+import { throughputPlots, type Layer, type Plot } from './plot.ts';
 
-/** A result can be in several pairs, and is a copy in each once it has been sent. */
-function distinct(results: RatedResult[]): RatedResult[] {
+function unpaired(result: RatedResult): RatedResult {
+  return { ...result, speedup: null, speedupBaseline: null };
+}
+
+function againstBaseline({ baseline, other, ratio, verdict }: Pair): RatedResult {
+  const doubt = baseline.abovePeak ? ' (above peak)' : '';
+  const speedupBaseline = `the baseline’s ${seriesLabel(baseline)}${doubt}: ${verdict}`;
+  return { ...other, speedup: ratio, speedupBaseline };
+}
+
+/** Each other run brings its own copy of these. One that any run is paired with stands at 1. */
+function baselineResults(others: RunComparison[]): RatedResult[] {
+  const alone = others.flatMap(({ onlyInBaseline }) => onlyInBaseline.map(unpaired));
+  const paired = others.flatMap(({ pairs }) =>
+    pairs.map(({ baseline }) => ({ ...baseline, speedup: 1, speedupBaseline: '(the baseline)' })),
+  );
   const key = ({ kernel, problem }: RatedResult): string => JSON.stringify([kernel, problem]);
-  return [...new Map(results.map((result) => [key(result), result])).values()];
+  return [...new Map([...alone, ...paired].map((result) => [key(result), result])).values()];
 }
 
 /** Every run's results, with or without a partner. */
 export function overlayLayers(comparison: Comparison): Layer[] {
   const { others } = comparison;
-  const ofBaseline = others.flatMap(({ pairs, onlyInBaseline }) =>
-    pairs.map(({ baseline }) => baseline).concat(onlyInBaseline),
-  );
-  const ofOthers = others.map(({ pairs, onlyInOther }) =>
-    pairs.map(({ other }) => other).concat(onlyInOther),
-  );
-  if (isWithinOneRun(comparison)) {
-    return [{ name: null, results: distinct([...ofBaseline, ...ofOthers.flat()]) }];
-  }
   const names = sideNames(comparison);
-  return [
-    { name: names.baseline, results: distinct(ofBaseline) },
-    ...ofOthers.map((results, index) => ({
+  const layers = [
+    { name: names.baseline, results: baselineResults(others) },
+    ...others.map(({ pairs, onlyInOther }, index) => ({
       name: names.others[index] ?? null,
-      results: distinct(results),
+      results: [...pairs.map(againstBaseline), ...onlyInOther.map(unpaired)],
     })),
   ];
+  return isWithinOneRun(comparison) ? layers.map((layer) => ({ ...layer, name: null })) : layers;
+}
+
+function kindOf({ op, precision }: Problem): string {
+  return `${op} ${precision}`;
+}
+
+/** An operation or precision that is in no pair would only crowd the others, and is left out. */
+export function comparisonPlots(comparison: Comparison): Plot[] {
+  const pairs = comparison.others.flatMap((other) => other.pairs);
+  const shared = new Set(pairs.map(({ problem }) => kindOf(problem)));
+  const layers = overlayLayers(comparison).map(({ name, results }) => ({
+    name,
+    results: results.filter(({ problem }) => shared.size === 0 || shared.has(kindOf(problem))),
+  }));
+  // On a single size, markers would cover each other where bars stand side by side.
+  return throughputPlots(layers).map((plot) =>
+    plot.shapes.length === 1 ? { ...plot, axis: 'shapes' } : plot,
+  );
 }

@@ -1,8 +1,10 @@
 /** One problem's time in each run of a card, with a mark wherever something changed. */
-import { formatTimeMs, seriesLabel } from '../format.ts';
+import { seriesLabel } from '../format.ts';
 import { isTimed, type Timed } from '../metrics.ts';
 import type { Change, ProblemHistory } from '../problem-history.ts';
 import type { RatedResult, Run } from '../run.ts';
+import { abovePeakRings, markers, tipOf, whiskers } from './marks.ts';
+import { intervalOf, MEASURES } from './measures.ts';
 import type { ChartOption, Palette, SeriesOption, View } from './option.ts';
 import { FRAME, painted, seriesStyle, textStyle, xAxisStyle, yAxisStyle } from './style.ts';
 
@@ -36,28 +38,28 @@ function dayOf({ createdAt }: Run): string {
   return createdAt?.slice(0, 'YYYY-MM-DD'.length) ?? 'no date';
 }
 
-function lineOf({ name, styleIndex, points }: HistorySeries, palette: Palette): SeriesOption {
-  const { colour, path } = seriesStyle(styleIndex, palette);
-  const abovePeak = { show: true, formatter: 'above peak', ...textStyle(palette.bad) };
-  return {
-    type: 'line',
-    name,
-    ...painted(colour),
-    symbol: `path://${path}`,
-    symbolSize: 9,
-    data: points.map(({ place, run, result }) => ({
-      value: [place, result.timeMs],
-      tip: [run.name, `${name}: ${formatTimeMs(result.timeMs)} ms`, ...result.warnings],
-      ...(result.abovePeak && { label: abovePeak }),
-    })),
-  };
+function lineOf({ name, styleIndex, points }: HistorySeries, palette: Palette): SeriesOption[] {
+  const at = ({ place, result }: TimePoint): number[] => [place, result.timeMs];
+  const data = points.map((point) => ({
+    value: at(point),
+    tip: tipOf(`${point.run.name} · ${name}`, point.result),
+  }));
+  const intervals = points.flatMap(({ place, result }) => {
+    const interval = intervalOf(MEASURES.time, result);
+    return interval ? [[place, ...interval]] : [];
+  });
+  return [
+    { ...markers(styleIndex, palette), name, lineStyle: { width: 1.75 }, data },
+    whiskers(intervals, seriesStyle(styleIndex, palette).colour),
+    ...abovePeakRings(points.filter(({ result }) => result.abovePeak).map(at), palette),
+  ];
 }
 
 /** A dashed upright line before each run that followed a change. */
 function changeMarks({ entries }: ProblemHistory, palette: Palette): SeriesOption[] {
   return entries.flatMap(({ changes }, place): SeriesOption[] => {
     if (changes.length === 0) return [];
-    const text = changes.map(({ what, to }) => `${what} ${to}`).join('\n');
+    const text = changes.map(({ what, to }) => `${what}: ${to}`).join('\n');
     const label = { show: true, formatter: () => text, ...textStyle(palette.text) };
     const top = { value: [place - 0.5, 1], label, tip: ['Changed', ...changes.map(changeText)] };
     return [
@@ -95,9 +97,17 @@ export function historyOption(history: ProblemHistory, { palette, hidden }: View
       { type: 'value', show: false, min: -0.5, max: entries.length - 0.5 },
     ],
     yAxis: [
-      { ...yAxisStyle(palette), type: 'value', name: 'ms' },
+      {
+        ...yAxisStyle(palette),
+        type: 'value',
+        name: 'ms',
+        axisLine: { show: false, onZero: false },
+      },
       { type: 'value', show: false, min: 0, max: 1 },
     ],
-    series: [...shown.map((series) => lineOf(series, palette)), ...changeMarks(history, palette)],
+    series: [
+      ...shown.flatMap((series) => lineOf(series, palette)),
+      ...changeMarks(history, palette),
+    ],
   };
 }

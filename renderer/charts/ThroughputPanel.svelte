@@ -15,12 +15,7 @@
   import Legend from './Legend.svelte';
   import { PALETTE } from './palette.ts';
 
-  interface Props {
-    plot: Plot;
-    /** A speed-up is against a result of the same run, so an overlay of runs does not offer it. */
-    withSpeedup?: boolean;
-  }
-  const { plot, withSpeedup = false }: Props = $props();
+  const { plot }: { plot: Plot } = $props();
 
   const hidden = new SvelteSet<string>();
   const chosenScales = new SvelteMap<MeasureName, boolean>();
@@ -28,7 +23,7 @@
   let logSizes = $state(true);
 
   const { unit } = $derived(plot);
-  const offered = $derived(measuresOf(plot).filter((name) => withSpeedup || name !== 'speedup'));
+  const offered = $derived(measuresOf(plot));
   const measure = $derived(offered.includes(chosen) ? chosen : 'throughput');
   const logScale = $derived(chosenScales.get(measure) ?? needsLogScale(plot, measure));
   const view = $derived({ palette: PALETTE, hidden, measure, logScale, linearSizes: !logSizes });

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { Action } from '../api/action.svelte.ts';
   import { saveRuns } from '../api/client.svelte.ts';
-  import type { CompareRoute } from './addresses.ts';
   import ActionButton from '../ui/ActionButton.svelte';
   import ActionError from '../ui/ActionError.svelte';
   import Page from '../ui/Page.svelte';
   import Panel from '../ui/Panel.svelte';
+  import type { CompareRoute } from './addresses.ts';
   import ComparisonViews from './ComparisonViews.svelte';
   import LoneRun from './LoneRun.svelte';
   import RunHere from './RunHere.svelte';

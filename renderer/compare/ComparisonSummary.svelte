@@ -16,8 +16,10 @@
   {#each comparison.others as other, index (index)}
     <div class="line">
       <p>
-        <strong class="mean">{formatRatio(other.geometricMean)}</strong>
-        <strong>{names.others[index]}</strong>
+        <strong>{names.others[index]}:</strong>
+        {#if other.geometricMean !== null}<strong class="mean">
+            {formatRatio(other.geometricMean)}
+          </strong>{/if}
         <span class="muted">{meanText(other)}</span>
       </p>
       <div class="row">
@@ -39,9 +41,7 @@
   }
 
   .mean {
-    display: inline-block;
-    min-width: 64px;
-    margin-right: var(--space-1);
+    margin-left: var(--space-1);
     font-size: var(--text-title);
   }
 

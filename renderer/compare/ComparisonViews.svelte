@@ -1,15 +1,16 @@
 <!-- @component The settings and the views of a comparison, from top to bottom. -->
 <script lang="ts">
+  import { comparisonPlots } from '../../core/charts/comparison.ts';
   import { DEFAULT_LEAST_DIFFERENCE_PERCENT } from '../../core/compare.ts';
   import type { Comparison, KernelPair } from '../../core/comparison.ts';
   import { liveQuery } from '../api/query.svelte.ts';
+  import ThroughputPanel from '../charts/ThroughputPanel.svelte';
   import { navigate } from '../shell/router.svelte.ts';
-  import type { CompareRoute } from './addresses.ts';
   import DataTable from '../ui/DataTable.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Panel from '../ui/Panel.svelte';
+  import type { CompareRoute } from './addresses.ts';
   import { differenceColumns } from './comparison-tables.ts';
-  import ComparisonCharts from './ComparisonCharts.svelte';
   import ComparisonSummary from './ComparisonSummary.svelte';
   import LeastDifference from './LeastDifference.svelte';
   import PairPicker from './PairPicker.svelte';
@@ -27,21 +28,23 @@
 </script>
 
 <div class="row settings">
+  <LeastDifference
+    percent={leastDifferencePercent ?? DEFAULT_LEAST_DIFFERENCE_PERCENT}
+    onChange={(percent: number) => change({ leastDifferencePercent: percent })}
+  />
   <PairPicker
     kernels={query.value?.kernels ?? null}
     pairs={kernelPairs ?? []}
     onChange={(pairs: KernelPair[]) => change({ kernelPairs: pairs })}
-  />
-  <LeastDifference
-    percent={leastDifferencePercent ?? DEFAULT_LEAST_DIFFERENCE_PERCENT}
-    onChange={(percent: number) => change({ leastDifferencePercent: percent })}
   />
 </div>
 <Loaded {query}>
   {#snippet advice()}Change the runs or pairs above.{/snippet}
   {#snippet children(comparison: Comparison)}
     <ComparisonSummary {comparison} />
-    <ComparisonCharts {comparison} />
+    {#each comparisonPlots(comparison) as plot (plot.unit)}
+      <ThroughputPanel {plot} />
+    {/each}
     <RatioPanel {comparison} />
     {#if comparison.differences.length > 0}
       <Panel title="What differed" flush>
@@ -57,6 +60,6 @@
 
 <style>
   .settings {
-    justify-content: space-between;
+    column-gap: calc(2 * var(--space-4));
   }
 </style>

@@ -59,7 +59,7 @@
 
 <style>
   select {
-    max-width: 150px;
+    max-width: 136px;
   }
 
   .chip {

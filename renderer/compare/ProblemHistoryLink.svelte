@@ -9,3 +9,9 @@
 <p>
   <a href={hrefOf({ page: 'problem', runId, problem })}>History of this problem on this card</a>
 </p>
+
+<style>
+  p {
+    margin-top: var(--space-3);
+  }
+</style>

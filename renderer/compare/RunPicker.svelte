@@ -1,19 +1,27 @@
 <!-- @component The runs of a comparison: add one, remove one, or make one the baseline. -->
 <script lang="ts">
-  import type { Run } from '../../core/run.ts';
+  import type { LabEvent } from '../../core/api.ts';
+  import type { Run, Source } from '../../core/run.ts';
+  import { liveQuery } from '../api/query.svelte.ts';
   import { navigate } from '../shell/router.svelte.ts';
-  import type { CompareRoute } from './addresses.ts';
-  import { getWorkbench } from '../shell/workbench.svelte.ts';
   import Panel from '../ui/Panel.svelte';
   import { deviceName, formatDate } from '../ui/run-text.ts';
+  import type { CompareRoute } from './addresses.ts';
   import PickedRun from './PickedRun.svelte';
+
+  const OWN: Source[] = ['measured', 'imported'];
+  const LATEST_OFFERED = 100;
 
   const { route }: { route: CompareRoute } = $props();
 
   const { runIds } = $derived(route);
-  const { runs } = getWorkbench();
-  const all = $derived(runs.value ?? []);
-  const picked = $derived(all.filter(({ id }) => runIds.includes(id)));
+  const isStale = ({ type }: LabEvent): boolean => type === 'runs';
+  const latest = liveQuery('listRuns', () => ({ sources: OWN, limit: LATEST_OFFERED }), isStale);
+  const published = liveQuery('listRuns', () => ({ sources: ['published' as const] }), isStale);
+  // An older run may have been chosen in History.
+  const chosen = liveQuery('listRuns', () => ({ runIds }), isStale);
+  const all = $derived([...(latest.value ?? []), ...(published.value ?? [])]);
+  const picked = $derived(chosen.value ?? all.filter(({ id }) => runIds.includes(id)));
   const others = $derived(all.filter(({ id }) => !runIds.includes(id)));
 
   const show = (ids: string[]): void => navigate({ ...route, runIds: ids });

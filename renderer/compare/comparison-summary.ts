@@ -23,8 +23,9 @@ export function verdictTags({ pairs, broken }: RunComparison): Tag[] {
 }
 
 export function meanText({ run, pairs }: RunComparison): string {
-  if (pairs.length > 0) return `· speed, as the geometric mean of ${counted(pairs.length, 'pair')}`;
-  return run.state === 'running' ? '· no pair yet' : '· no pair';
+  if (pairs.length > 0)
+    return `the speed, as the geometric mean of ${counted(pairs.length, 'pair')}`;
+  return run.state === 'running' ? 'no pair yet' : 'no pair';
 }
 
 /** What the mean rests on, and what it leaves out. */

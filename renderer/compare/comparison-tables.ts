@@ -10,6 +10,7 @@ import type {
   Verdict,
 } from '../../core/comparison.ts';
 import { formatPercent, formatRate, formatRatio, formatTimeMs } from '../../core/format.ts';
+import { flopCount } from '../../core/problem.ts';
 import type { RatedResult } from '../../core/run.ts';
 import { sizeCell, warningTags } from '../run/result-columns.ts';
 import type { Cell, Column } from '../ui/table.ts';
@@ -51,8 +52,16 @@ function verdictCell({ verdict, baseline, other, caveats }: Pair, shared: string
 }
 
 const PROBLEM_COLUMNS: Column<Pair | Breakage>[] = [
-  { header: 'Size', cell: ({ problem }) => sizeCell(problem) },
-  { header: 'Precision', cell: ({ problem }) => ({ text: problem.precision }) },
+  {
+    header: 'Size',
+    cell: ({ problem }) => sizeCell(problem),
+    sortBy: ({ problem }) => flopCount(problem),
+  },
+  {
+    header: 'Precision',
+    cell: ({ problem }) => ({ text: problem.precision }),
+    sortBy: ({ problem }) => problem.precision,
+  },
 ];
 
 export const BREAKAGE_COLUMNS: Column<Breakage>[] = [
@@ -85,7 +94,7 @@ export function pairColumns({ pairs }: Pick<RunComparison, 'pairs'>): Column<Pai
   );
   return [
     ...PROBLEM_COLUMNS,
-    { header: 'Kernel', cell: kernelCell },
+    { header: 'Kernel', cell: kernelCell, sortBy: ({ other }) => other.kernel },
     { header: 'Baseline ms', kind: 'number', cell: ({ baseline }) => sideCell(baseline) },
     { header: 'This run ms', kind: 'number', cell: ({ other }) => sideCell(other) },
     ...(hasPeak ? [PEAK_COLUMN] : []),
@@ -94,8 +103,14 @@ export function pairColumns({ pairs }: Pick<RunComparison, 'pairs'>): Column<Pai
       hint: 'The baseline’s time over this run’s: above 1, this run is faster',
       kind: 'number',
       cell: ({ ratio }) => ({ text: formatRatio(ratio) }),
+      sortBy: ({ ratio }) => ratio,
     },
-    { header: 'Verdict', kind: 'prose', cell: (pair) => verdictCell(pair, shared) },
+    {
+      header: 'Verdict',
+      kind: 'prose',
+      cell: (pair) => verdictCell(pair, shared),
+      sortBy: ({ verdict }) => verdict,
+    },
   ];
 }
 

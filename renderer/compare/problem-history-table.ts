@@ -59,8 +59,6 @@ export const HISTORY_COLUMNS: Column<HistoryRow>[] = [
   {
     header: 'Changed',
     kind: 'prose',
-    cell: ({ changes }) => ({
-      tags: changes.map((change) => ({ text: changeText(change), tone: 'info' })),
-    }),
+    cell: ({ changes }) => ({ text: changes.map(changeText).join('; ') }),
   },
 ];

@@ -32,7 +32,7 @@
 {#if run.credit ?? run.notes}<Notice tone="info"><Provenance {run} /></Notice>{/if}
 <!-- Findings would push a live chart about, and would speak of half a run. -->
 {#if findings.length > 0 && run.state !== 'running'}<FindingsPanel {findings} onShow={cite} />{/if}
-{#each plots as plot (plot.unit)}<ThroughputPanel {plot} withSpeedup />{/each}
+{#each plots as plot (plot.unit)}<ThroughputPanel {plot} />{/each}
 {#if figures.length > 0}
   <div class="figures">
     {#each figures as figure (figure.title)}<FigurePanel {figure} />{/each}
