@@ -4,7 +4,13 @@ import { cublas, cublaslt } from './cublas.ts';
 import { faultyKernels } from './faults.ts';
 import { naiveFma, sharedTile } from './first-rungs.ts';
 import type { Kernel } from './kernel.ts';
+import { lab } from './lab.ts';
+import { mma } from './mma.ts';
+import { registerTile } from './register-tile.ts';
 import { ROWSUM_KERNELS } from './rowsum.ts';
+import { skinny } from './skinny.ts';
+import { wmma, wmmaPtx } from './wmma.ts';
+import { wgmma } from './wgmma.ts';
 
 /** Every kernel, in the order that they are listed. */
 export const KERNELS: Kernel[] = [
@@ -12,6 +18,13 @@ export const KERNELS: Kernel[] = [
   cublaslt,
   naiveFma,
   sharedTile,
+  registerTile,
+  wmma,
+  wmmaPtx,
+  mma,
+  wgmma,
+  skinny,
+  lab,
   ...ROWSUM_KERNELS,
   openblas,
   cpuTuned,
