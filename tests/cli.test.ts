@@ -28,6 +28,15 @@ test('a sweep is saved, listed, shown, compared, exported and deleted', async ()
   expect(measured.map(({ name }) => name)).toEqual(['second']);
 });
 
+test('show prints the findings, and its JSON links them to their rows', async () => {
+  const { gemmlab, json } = openTerminal();
+  const { stdout } = await gemmlab('show t4-odd-sizes');
+  expect(stdout).toMatch(/^Findings\n! 13\.9 TFLOP\/s at 2048 is 172% .* true FP32\.$/m);
+  const { findings, results } = await json('show t4-odd-sizes');
+  const { rows } = findings.find(({ rule }) => rule === 'above-peak');
+  expect(rows.map((row) => results[row].problem)).toMatchObject([{ m: 2048, precision: 'fp32' }]);
+});
+
 test('every problem flag reaches the result', async () => {
   const { json } = openTerminal();
   const flags = '--layout TN --order row --alpha 2 --beta -1 --pad 1 --ldc 20 --cache cold';
@@ -126,4 +135,24 @@ test('serve prints an address whose token opens the API, and Ctrl-C ends it', as
   expect((await call({ authorization: `Bearer ${searchParams.get('token')}` })).status).toBe(200);
   server.pressCtrlC();
   expect((await server.ended).status).toBe(0);
+});
+
+test('a run is repeated with --like, and its kernels are paired with --pair', async () => {
+  const { gemmlab, json } = openTerminal();
+  await gemmlab(`${RUN},cpu-naive --sizes 32 --layout TN --name first`);
+  const { runs, comparison } = await json('run --like first --device cpu --name again');
+  expect(runs[0].results.map(({ problem }) => problem.layout)).toEqual(['TN', 'TN']);
+  expect(comparison.baseline.name).toBe('first');
+  expect(comparison.others[0].pairs).toHaveLength(2);
+
+  const paired = await gemmlab('compare again --pair cpu-naive=cpu-tuned');
+  expect(paired.stdout).toContain('paired: cpu-naive → cpu-tuned');
+  for (const bad of [
+    'run --like first --sizes 8',
+    'compare again --pair x',
+    'compare again --pair x=y',
+  ]) {
+    expect((await gemmlab(bad)).status).toBe(2);
+  }
+  expect((await json('list')).filter(({ source }) => source === 'measured')).toHaveLength(2);
 });
