@@ -9,7 +9,7 @@ import type { History } from './history.ts';
 
 export const PART_RESULTS = 5000;
 /** Fewer while a run is measured, since they are fetched and drawn again and again. */
-export const LIVE_RESULTS = 1000;
+export const LIVE_RESULTS = 500;
 
 export function shownRun(history: History, reference: string, choice: RunPartChoice): ShownRun {
   const { store } = history;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RunPartChoice } from '../../core/api.ts';
+  import type { RunPartChoice, ShownRun } from '../../core/api.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import RunHere from '../compare/RunHere.svelte';
   import { hrefOf } from '../shell/routes.ts';
@@ -43,8 +43,11 @@
   <ActionError {action} />
   <Loaded query={report}>
     {#snippet advice()}<a href={hrefOf({ page: 'history' })}>History</a> lists every run.{/snippet}
-    {#snippet children(loaded)}
-      {#if loaded.part}<RunParts part={loaded.part} onChoose={(choice) => (part = choice)} />{/if}
+    {#snippet children(loaded: ShownRun)}
+      {#if loaded.part}<RunParts
+          part={loaded.part}
+          onChoose={(choice: RunPartChoice) => (part = choice)}
+        />{/if}
       <RunViews report={loaded} />{/snippet}
   </Loaded>
 </Page>

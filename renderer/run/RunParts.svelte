@@ -24,3 +24,9 @@
     {/if}
   </div>
 </Notice>
+
+<style>
+  span {
+    flex: 1;
+  }
+</style>

@@ -39,7 +39,7 @@
         spellcheck="false"
         placeholder="my-shapes"
         bind:value={name}
-        {@attach (input) => input.focus()}
+        {@attach (input: HTMLElement) => input.focus()}
       />
     </Field>
     <Field label="The question that it answers (optional)">

@@ -36,7 +36,11 @@
     {#snippet children(found)}
       <DevicePanel machine={found} />
       <QueuePanel />
-      <PresetCards {saved} onOpen={(request, preset) => builder?.open(request, preset)} />
+      <PresetCards
+        {saved}
+        onOpen={(request: SweepRequest, preset: SavedPreset | null) =>
+          builder?.open(request, preset)}
+      />
       <SweepForm machine={found} {saved} bind:this={builder} />
     {/snippet}
   </Loaded>
