@@ -37,6 +37,18 @@ test('show prints the findings, and its JSON links them to their rows', async ()
   expect(rows.map((row) => results[row].problem)).toMatchObject([{ m: 2048, precision: 'fp32' }]);
 });
 
+test('list filters as History does', async () => {
+  const { gemmlab, json } = openTerminal();
+  const ids = async (flags) => (await json(`list ${flags}`)).map(({ id }) => id);
+  expect(await ids('--search SGEMM --source published --limit 1')).toEqual(['t4-sgemm']);
+  expect(await ids('--since 2000-01-01')).toEqual(['h200-sizes', 'h200-ladder']);
+  expect(await gemmlab('list --tag none')).toMatchObject({ status: 0, stdout: '' });
+  expect(await gemmlab('list --until soon')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('YYYY-MM-DD'),
+  });
+});
+
 test('every problem flag reaches the result', async () => {
   const { json } = openTerminal();
   const flags = '--layout TN --order row --alpha 2 --beta -1 --pad 1 --ldc 20 --cache cold';

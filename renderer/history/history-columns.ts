@@ -4,7 +4,7 @@ import { hrefOf } from '../shell/routes.ts';
 import { deviceName, formatDate, runTags, userTags } from '../ui/run-text.ts';
 import type { Cell, Column } from '../ui/table.ts';
 
-const NOTE_CHARACTERS = 70;
+const NOTE_CHARACTERS = 48;
 
 /** The id, and how the notes begin. A published run's notes are left to its own page. */
 function beneathName({ id, notes, source }: RunSummary): string {
@@ -31,7 +31,7 @@ const DATE: Column<RunSummary> = {
 
 const SHARED_COLUMNS: Column<RunSummary>[] = [
   { header: 'Device', kind: 'prose', cell: (run) => ({ text: deviceName(run) }) },
-  { header: 'Source', cell: (run) => ({ tags: runTags(run) }) },
+  { header: 'Source', kind: 'prose', cell: (run) => ({ tags: runTags(run) }) },
   {
     header: 'Results',
     kind: 'prose',

@@ -8,5 +8,5 @@
   const { run, action }: { run: Run; action: Action } = $props();
 </script>
 
-<ManageRuns runs={[run]} {action} onDeleted={() => navigate({ page: 'history' })} isOpen />
 <a class="button" href={hrefOf({ page: 'compare', runIds: [run.id] })}>Compare with…</a>
+<ManageRuns runs={[run]} {action} onDeleted={() => navigate({ page: 'history' })} isOpen />

@@ -41,7 +41,7 @@
 
   .titles {
     flex: 1;
-    min-width: 40%;
+    min-width: 32%;
   }
 
   .actions {
