@@ -12,7 +12,7 @@ import {
 import { rateOf, unitOf, type Unit } from './marks.ts';
 import type { ChartOption, Palette, SeriesOption, View } from './option.ts';
 import { scatter, type Placing } from './scatter.ts';
-import { FRAME, textStyle, xAxisStyle, yAxisStyle } from './style.ts';
+import { FRAME, textStyle, unitAxis, xAxisStyle, yAxisStyle } from './style.ts';
 
 const PLACING: Placing = {
   place: ({ result }) => [result.precisionError ?? 0, rateOf(result) ?? 0],
@@ -49,7 +49,16 @@ function accuracyOption(marks: Mark[], unit: Unit, palette: Palette): ChartOptio
   return {
     ...FRAME,
     xAxis: { ...xAxis, type: 'log', name: 'Relative error', axisLabel },
-    yAxis: { ...yAxisStyle(palette), type: 'value', name: unit, boundaryGap: [0, '5%'] },
+    yAxis: {
+      ...yAxisStyle(palette),
+      type: 'value',
+      ...unitAxis(
+        unit,
+        marks.map(({ result }) => rateOf(result)),
+        palette,
+      ),
+      boundaryGap: [0, '5%'],
+    },
     series: [...scatter(marks, PLACING, palette), precisionLabels(marks, palette)],
   };
 }

@@ -2,15 +2,20 @@
 import type { Mark } from './figure.ts';
 import { rateOf, tipOf, type Unit } from './marks.ts';
 import type { ChartOption, Palette } from './option.ts';
-import { FRAME, painted, textStyle, xAxisStyle, yAxisStyle } from './style.ts';
+import { FRAME, painted, textStyle, unitAxis, xAxisStyle, yAxisStyle } from './style.ts';
 
-const MARGINS = { left: 8, right: 112, top: 4, bottom: 44 };
+const MARGINS = { left: 8, right: 132, top: 4, bottom: 44 };
 
 export function barsHeightPx(rowCount: number, rowPx: number): number {
   return rowCount * rowPx + MARGINS.top + MARGINS.bottom;
 }
 
-export function barsFrame(rows: string[], unit: Unit, palette: Palette): ChartOption {
+export function barsFrame(
+  rows: string[],
+  unit: Unit,
+  rates: (number | null)[],
+  palette: Palette,
+): ChartOption {
   const axisLabel = {
     ...textStyle(palette.text),
     interval: 0,
@@ -20,7 +25,12 @@ export function barsFrame(rows: string[], unit: Unit, palette: Palette): ChartOp
   return {
     ...FRAME,
     grid: MARGINS,
-    xAxis: { ...xAxisStyle(palette), type: 'value', name: unit, splitNumber: 3 },
+    xAxis: {
+      ...xAxisStyle(palette),
+      type: 'value',
+      ...unitAxis(unit, rates, palette),
+      splitNumber: 3,
+    },
     yAxis: {
       ...yAxisStyle(palette),
       type: 'category',

@@ -1,5 +1,5 @@
 /** Everything that ran on one shape, as bars from the slowest to the fastest. */
-import { formatPercent, formatRate } from '../format.ts';
+import { formatPercent, formatRate, formatThroughput } from '../format.ts';
 import { barOf, barsFrame, barsHeightPx } from './bars.ts';
 import { byShape, countDistinct, type FigureMaker, type Mark } from './figure.ts';
 import { rateOf, unitOf, type Unit } from './marks.ts';
@@ -7,18 +7,24 @@ import type { ChartOption, View } from './option.ts';
 import { seriesStyle } from './style.ts';
 
 const FEWEST_KERNELS = 3;
-const ROW_PX = 22;
+const ROW_PX = 28;
 
 function ladderOption(marks: Mark[], unit: Unit, { palette }: View): ChartOption {
   const rungs = marks.toSorted((a, b) => b.result.timeMs - a.result.timeMs);
+  const format = unit === 'GFLOP/s' ? formatThroughput : formatRate;
   const data = rungs.map((mark) => {
     const { shareOfPeak, abovePeak } = mark.result;
     const share = shareOfPeak === null || abovePeak ? '' : `  ·  ${formatPercent(shareOfPeak)}`;
     const { colour } = seriesStyle(mark.styleIndex, palette);
-    return barOf(mark, formatRate(rateOf(mark.result)) + share, colour, palette);
+    return barOf(mark, format(rateOf(mark.result)) + share, colour, palette);
   });
-  const rows = rungs.map(({ name }) => name);
-  return { ...barsFrame(rows, unit, palette), series: [{ type: 'bar', barWidth: 14, data }] };
+  // The variant's name has the operation already.
+  const rows = rungs.map(({ name, result }) => name.replace(` ${result.problem.op} `, ' '));
+  const rates = data.map(({ value }) => value);
+  return {
+    ...barsFrame(rows, unit, rates, palette),
+    series: [{ type: 'bar', barWidth: 17, data }],
+  };
 }
 
 /** Suits a shape with several kernels, and a run of one shape, which has no plot against size. */

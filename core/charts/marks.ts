@@ -59,7 +59,8 @@ export function abovePeakRings(places: number[][], palette: Palette): SeriesOpti
   ];
 }
 
-export const BAR_MAX_WIDTH_PX = 36;
+/** Shared by grouped bars and the whiskers that must find them. */
+export const BAR_LAYOUT = { barMaxWidth: 36, barGap: '10%' };
 const CAP_PX = 3;
 
 /** Which bar of each group the whiskers stand on. */
@@ -71,7 +72,7 @@ export interface BarSlot {
 /** Draws intervals, each `[x, low, high]`. */
 export function whiskers(intervals: number[][], colour: string, slot?: BarSlot): SeriesOption {
   const renderItem: CustomSeriesRenderItem = (_item, api) => {
-    const bars = slot && api.barLayout({ count: slot.count, barMaxWidth: BAR_MAX_WIDTH_PX });
+    const bars = slot && api.barLayout({ ...BAR_LAYOUT, count: slot.count });
     const offset = bars?.[slot?.index ?? 0]?.offsetCenter ?? 0;
     const [centre = 0, low = 0] = api.coord([api.value(0), api.value(1)]);
     const [, high = 0] = api.coord([api.value(0), api.value(2)]);

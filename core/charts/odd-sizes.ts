@@ -17,9 +17,9 @@ const BAR = { type: 'bar', barWidth: 11, barGap: '15%' } as const;
 function barsOf({ odd, aligned, penalty }: OddPair, styleIndex: number, palette: Palette) {
   const markOf = (result: Mark['result']): Mark => ({ name: seriesLabel(odd), styleIndex, result });
   const { colour } = seriesStyle(styleIndex, palette);
-  const cost = `${shapeLabel(odd.problem)}: ${formatRatio(penalty)} the time`;
+  const ratio = odd.abovePeak || aligned.abovePeak ? '' : `: ${formatRatio(penalty)} the time`;
   return {
-    odd: barOf(markOf(odd), cost, colour, palette),
+    odd: barOf(markOf(odd), shapeLabel(odd.problem) + ratio, colour, palette),
     aligned: barOf(markOf(aligned), shapeLabel(aligned.problem), palette.axis, palette),
   };
 }
@@ -36,7 +36,12 @@ function variantOf(pairs: [OddPair, ...OddPair[]], styles: Map<string, number>):
       const bars = rows.map((pair) => barsOf(pair, styleOf(pair), palette));
       const names = rows.map(({ odd }) => seriesLabel(odd));
       return {
-        ...barsFrame(names, unitOf(problem), palette),
+        ...barsFrame(
+          names,
+          unitOf(problem),
+          bars.map(({ aligned }) => aligned.value),
+          palette,
+        ),
         series: [
           { ...BAR, data: bars.map(({ odd }) => odd) },
           { ...BAR, data: bars.map(({ aligned }) => aligned) },

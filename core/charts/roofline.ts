@@ -7,7 +7,7 @@ import type { Run } from '../run.ts';
 import { legendOf, visible, type FigureMaker, type Mark } from './figure.ts';
 import type { ChartOption, Palette, SeriesOption, View } from './option.ts';
 import { scatter, type Placing } from './scatter.ts';
-import { FRAME, textStyle, xAxisStyle, yAxisStyle } from './style.ts';
+import { FRAME, textStyle, unitAxis, xAxisStyle, yAxisStyle } from './style.ts';
 
 interface Roof {
   precisions: Precision[];
@@ -62,14 +62,28 @@ function spanOf(marks: Mark[], roofs: Roof[]): [number, number] {
   return [10 ** Math.floor((decades[0] ?? 0) - 0.1), 10 ** Math.ceil((decades.at(-1) ?? 0) + 0.1)];
 }
 
+/** The axis ends this far above the highest roof, rather than at the next decade. */
+const HEADROOM = 1.6;
+
 function rooflineOption(marks: Mark[], roofs: Roof[], view: View): ChartOption {
   const { palette } = view;
+  const { name, axisLabel } = unitAxis(
+    'GFLOP/s',
+    roofs.map(({ gflops }) => gflops),
+    palette,
+  );
   const span = spanOf(marks, roofs);
   return {
     ...FRAME,
     grid: { ...FRAME.grid, right: 168 },
     xAxis: { ...xAxisStyle(palette), type: 'log', name: 'FLOP a byte', min: span[0], max: span[1] },
-    yAxis: { ...yAxisStyle(palette), type: 'log', name: 'GFLOP/s' },
+    yAxis: {
+      ...yAxisStyle(palette),
+      type: 'log',
+      name,
+      axisLabel: { ...axisLabel, showMaxLabel: false },
+      max: ({ max }) => HEADROOM * max,
+    },
     series: [
       ...roofs.map((roof) => roofSeries(roof, span, palette)),
       ...scatter(visible(marks, view), PLACING, palette),

@@ -26,7 +26,8 @@ export function seriesStyle(index: number, { series, text }: Palette): SeriesSty
 
 export const FRAME = {
   animation: false,
-  textStyle: { fontFamily: 'inherit' },
+  // ECharts measures its labels in this font, so `inherit` would clip them.
+  textStyle: { fontFamily: 'system-ui, sans-serif' },
   grid: { left: 56, right: 32, top: 32, bottom: 44 },
 } satisfies ChartOption;
 
@@ -40,6 +41,20 @@ function axisStyle(palette: Palette) {
     axisLine: { lineStyle: { color: palette.axis } },
     splitLine: { lineStyle: { color: palette.grid } },
     nameTextStyle: textStyle(palette.muted),
+  };
+}
+
+/** From here on, an axis in GFLOP/s reads better in TFLOP/s. */
+const LEAST_TERA_GFLOPS = 10_000;
+
+/** Names an axis of these values, which stay in `unit` whatever its labels say. */
+export function unitAxis(unit: string, values: (number | null)[], palette: Palette) {
+  const isTera = unit === 'GFLOP/s' && values.some((value) => (value ?? 0) >= LEAST_TERA_GFLOPS);
+  const formatter = (value: number): string =>
+    (isTera ? value / 1000 : value).toLocaleString('en-US', { maximumSignificantDigits: 6 });
+  return {
+    name: isTera ? 'TFLOP/s' : unit,
+    axisLabel: { ...axisStyle(palette).axisLabel, formatter },
   };
 }
 

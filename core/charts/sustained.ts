@@ -4,7 +4,7 @@ import type { Sustained } from '../result.ts';
 import { byShape, legendOf, visible, type FigureMaker, type Mark } from './figure.ts';
 import { abovePeakRings, markers, rateOf, unitOf } from './marks.ts';
 import type { ChartOption, Palette, SeriesOption, View } from './option.ts';
-import { FRAME, xAxisStyle, yAxisStyle } from './style.ts';
+import { FRAME, unitAxis, xAxisStyle, yAxisStyle } from './style.ts';
 
 type Moment = Sustained['points'][number];
 
@@ -68,7 +68,7 @@ function sustainedOption(marks: Mark[], strips: Strip[], { palette }: View): Cha
   return {
     ...FRAME,
     grid: strips.map(({ heightPx }, index) => ({
-      left: left + 8,
+      left,
       right,
       top: heightOf(strips.slice(0, index)) + GAP_PX,
       height: heightPx,
@@ -90,7 +90,11 @@ function sustainedOption(marks: Mark[], strips: Strip[], { palette }: View): Cha
       ...yAxisStyle(palette),
       type: 'value',
       gridIndex,
-      name: unit,
+      ...unitAxis(
+        unit,
+        marks.map(({ result }) => rateOf(result)),
+        palette,
+      ),
       nameGap: 10,
       scale: gridIndex > 0,
       splitNumber: gridIndex > 0 ? 2 : 4,

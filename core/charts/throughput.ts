@@ -1,17 +1,18 @@
 /** The ECharts option of a plot against size: of throughput, or of another measure. */
 import type { RatedResult } from '../run.ts';
-import {
-  abovePeakRings,
-  BAR_MAX_WIDTH_PX,
-  markers,
-  tipOf,
-  whiskers,
-  type BarSlot,
-} from './marks.ts';
+import { abovePeakRings, BAR_LAYOUT, markers, tipOf, whiskers, type BarSlot } from './marks.ts';
 import { intervalOf, MEASURES, type Measure, type MeasureName } from './measures.ts';
 import type { ChartOption, SeriesOption, View } from './option.ts';
 import type { Plot, Series } from './plot.ts';
-import { FRAME, painted, seriesStyle, textStyle, xAxisStyle, yAxisStyle } from './style.ts';
+import {
+  FRAME,
+  painted,
+  seriesStyle,
+  textStyle,
+  unitAxis,
+  xAxisStyle,
+  yAxisStyle,
+} from './style.ts';
 
 /** More markers than this in a series hide its line, and are slow to draw. */
 const MOST_MARKERS = 200;
@@ -88,12 +89,17 @@ function bars(series: Series, slot: BarSlot, { view, measure }: Drawing): Series
       ...painted(colour),
       name: series.name,
       type: 'bar',
-      barMaxWidth: BAR_MAX_WIDTH_PX,
+      ...BAR_LAYOUT,
       label,
       data,
     },
     whiskers(intervalsOf(points, measure), palette.text, slot),
   ];
+}
+
+/** A solid line over 2047 would claim a figure for it, when only 1024 and 2048 were measured. */
+function skipsSteps({ axis }: Plot, points: Placed[]): boolean {
+  return axis === 'steps' && points.some(({ x }, index) => x - (points[index - 1]?.x ?? x) > 1);
 }
 
 function line(series: Series, { plot, view: { palette }, measure }: Drawing): SeriesOption[] {
@@ -108,7 +114,10 @@ function line(series: Series, { plot, view: { palette }, measure }: Drawing): Se
       name: series.name,
       data: points.map((point) => itemOf(series.name, point, measure)),
       showSymbol,
-      lineStyle: { width: isJoined ? 1.75 : 0 },
+      lineStyle: {
+        width: isJoined ? 1.75 : 0,
+        type: skipsSteps(plot, points) ? 'dotted' : 'solid',
+      },
     },
     whiskers(points.length <= MOST_MARKERS ? intervalsOf(points, measure) : [], colour),
     ...abovePeakRings(abovePeak, palette),
@@ -119,6 +128,7 @@ export function throughputOption(plot: Plot, view: ThroughputView): ChartOption 
   const { logScale, hidden, palette } = view;
   const drawing = { plot, view, measure: MEASURES[view.measure ?? 'throughput'] };
   const shown = plot.series.filter(({ name }) => !hidden?.has(name));
+  const values = shown.flatMap((series) => placed(series, drawing.measure).map(({ y }) => y));
   // A bar's length means nothing on a log scale.
   const asBars = plot.axis === 'shapes' && !logScale;
   return {
@@ -127,7 +137,7 @@ export function throughputOption(plot: Plot, view: ThroughputView): ChartOption 
     yAxis: {
       ...yAxisStyle(palette),
       type: logScale ? 'log' : 'value',
-      name: drawing.measure.axisName(plot.unit),
+      ...unitAxis(drawing.measure.axisName(plot.unit), values, palette),
     },
     series: shown.flatMap((series, index) =>
       asBars ? bars(series, { index, count: shown.length }, drawing) : line(series, drawing),

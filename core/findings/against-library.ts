@@ -28,10 +28,10 @@ function nameOf(duels: Duel[], side: keyof Duel, ifSeveral: string): string {
 }
 
 /** `lab beats cublas on 4 of 16 problems`, and then the margin. */
-function claim(duels: Duel[], total: number, verb: string, margin: string): Claim {
-  const own = nameOf(duels, 'own', 'The best kernel outside the libraries');
-  const library = nameOf(duels, 'library', 'the fastest library');
-  const tally = total === 1 ? '' : ` on ${duels.length} of ${total} problems`;
+function claim(duels: Duel[], all: Duel[], verb: string, margin: string): Claim {
+  const own = nameOf(all, 'own', 'The best kernel outside the libraries');
+  const library = nameOf(all, 'library', 'the fastest library');
+  const tally = all.length === 1 ? '' : ` on ${duels.length} of ${all.length} problems`;
   const results = duels.flatMap((duel) => [duel.own, duel.library]);
   return { level: 'insight', text: `${own} ${verb} ${library}${tally}${margin}.`, results };
 }
@@ -51,13 +51,13 @@ export const againstLibrary: Rule = ({ sound }) => {
   const claims: Claim[] = [];
   if (best) {
     const figure = `${timesAsFast(best.own, best.library)} as fast`;
-    claims.push(claim(wins, duels.length, 'beats', marginOf(wins, best, 'at best', figure)));
+    claims.push(claim(wins, duels, 'beats', marginOf(wins, best, 'at best', figure)));
   }
   if (worst) {
     const figure = `${formatPercent(speedShare(worst))} of its speed`;
-    claims.push(claim(losses, duels.length, 'trails', marginOf(losses, worst, 'at worst', figure)));
+    claims.push(claim(losses, duels, 'trails', marginOf(losses, worst, 'at worst', figure)));
   }
   if (duels.length === 0 || claims.length > 0) return claims;
   const speeds = `: ${spanOf(duels.map(speedShare), formatPercent)} of its speed`;
-  return [claim(duels, duels.length, 'shows no clear difference from', speeds)];
+  return [claim(duels, duels, 'shows no clear difference from', speeds)];
 };

@@ -9,7 +9,7 @@
   {#if href}<a {href}>{text}</a>{:else}{text}{/if}
   {#each tags as tag, index (index)}<span class="tag"><Badge {...tag} /></span>{/each}
 </div>
-{#if note}<div class="small muted">{note}</div>{/if}
+{#if note}<div class="small muted note">{note}</div>{/if}
 
 <style>
   a {
@@ -19,6 +19,14 @@
 
   a:hover {
     text-decoration: underline;
+  }
+
+  /* A long note under a figure wraps rather than widen its column. */
+  :global(.number) > .note {
+    width: max-content;
+    max-width: 10.5em;
+    margin-left: auto;
+    white-space: normal;
   }
 
   .tag:not(:last-child) {
