@@ -40,7 +40,7 @@ test('show prints the findings, and its JSON links them to their rows', async ()
 test('list filters as History does', async () => {
   const { gemmlab, json } = openTerminal();
   const ids = async (flags) => (await json(`list ${flags}`)).map(({ id }) => id);
-  expect(await ids('--search SGEMM --source published --limit 1')).toEqual(['t4-sgemm']);
+  expect(await ids('--search GITHUB --source published --limit 1')).toEqual(['t4-sgemm']);
   expect(await ids('--since 2000-01-01')).toEqual(['h200-sizes', 'h200-ladder']);
   expect(await gemmlab('list --tag none')).toMatchObject({ status: 0, stdout: '' });
   expect(await gemmlab('list --until soon')).toMatchObject({
