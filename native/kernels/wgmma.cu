@@ -29,7 +29,7 @@ constexpr int kStepsPerHeldBox = 2;
 
 // An even share of the registers is 168 a thread. The producer gives up most of its own.
 constexpr int kDataRegisters = kSumsPerThread + (READS_C ? 64 : 16 * HELD_BOXES);
-constexpr bool kMovesRegisters = kConsumers == 2 && kDataRegisters > 128;
+constexpr bool kMovesRegisters = kConsumers == 2 && kDataRegisters >= 128;
 constexpr int kProducerRegisters = 24, kConsumerRegisters = 240;
 
 // A place in the ring of stages, and with it the layout of shared memory.

@@ -33,7 +33,7 @@ function resourcesOf(call: Call, target: Target, tiling: Tiling) {
   const [rows, columns] = tiling.tile;
   const asynchronous = storesAsynchronously(call);
   const boxes = (rows * (asynchronous ? ELEMENT_BYTES[call.outputType] : 4)) / LINE_BYTES;
-  const stagingBoxes = boxes % 2 === 0 ? 2 : 1;
+  const stagingBoxes = asynchronous && boxes % 2 === 0 ? 2 : 1;
   const stagingBytes = stagingBoxes * columns * LINE_BYTES;
   const stageBytes = (rows + columns) * LINE_BYTES;
   const fitting = Math.floor((target.sharedBytes - stagingBytes - BARRIER_BYTES) / stageBytes);

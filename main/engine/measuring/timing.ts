@@ -116,6 +116,8 @@ export function timeInBursts<C extends Contender>(
       const sampling = sampler.takeTurn(REST_MS);
       if (!sampling) continue;
       waiting.delete(contender);
+      // The sensors must see a burst like those that were timed.
+      rest(bench.device, REST_MS);
       finish(contender, { sampling, sensors: readSensors(bench, contender), sustained: null });
     }
   }

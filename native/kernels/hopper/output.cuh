@@ -78,36 +78,26 @@ struct Destination {
   float beta;
 };
 
-// Writes 32 rows of each of the warp's columns, a row to a lane. A store that straddles cache lines
-// is much slower, so each column's window is moved back to the start of a line. It then covers the
-// end of the box before this one, which is still staged, and the start of this one.
-__device__ inline void WriteWindow(const Destination& to, Corner strip, int box,
-                                   unsigned staging_area) {
-  static_assert(ASYNC_STORES || STAGING_BOXES == 2, "A window spans two boxes.");
-  const unsigned rows = max(0, min(TILE_M, to.m - strip.row));
-  const int columns = to.n - strip.column;
-  const int unmoved = box * kBoxRows + threadIdx.x % 32;
+// A lane takes a row, so each of the warp's stores is one run of 32 neighbours. With so few warps
+// the count of instructions is the limit here: it does not pay to align the runs.
+__device__ inline void WriteBox(const Destination& to, Corner corner, unsigned staging) {
+  const int lane = threadIdx.x % 32;
+  const int columns = corner.row + lane < to.m ? to.n - corner.column : 0;
+  Output* first = to.c + (corner.row + lane) + Offset(corner.column) * to.ldc;
   // All of a batch is read before any is written, so that the reads overlap.
   constexpr int kBatch = 8;
-#pragma unroll 1
+#pragma unroll
   for (int start = 0; start < kBoxColumns; start += kBatch) {
-    Output* const first = to.c + strip.row + Offset(strip.column + start) * to.ldc;
-    auto row = [&](int i) {
-      return unmoved - int(unsigned(strip.column + start + i) * to.ldc % 32);
-    };
-    auto inside = [&](int i) { return unsigned(row(i)) < rows && start + i < columns; };
-    auto element = [&](int i) { return first + Offset(i) * to.ldc + row(i); };
     float values[kBatch];
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
-      const unsigned staging = staging_area + start * kLineBytes + (row(i) & 32) * (kBoxBytes / 32);
-      const unsigned from = staging + Swizzled(i, (row(i) & 31) * 4);
+      const unsigned from = staging + Swizzled(start + i, lane * 4);
       asm volatile("ld.shared.f32 %0, [%1];" : "=f"(values[i]) : "r"(from));
-      if (READS_C && inside(i)) values[i] += to.beta * Widen(*element(i));
+      if (READS_C && start + i < columns) values[i] += to.beta * Widen(first[Offset(i) * to.ldc]);
     }
 #pragma unroll
-    for (int i = 0; i < kBatch; ++i) {
-      if (inside(i)) *element(i) = Narrow(values[i]);
+    for (int i = 0; i < kBatch; ++i, first += to.ldc) {
+      if (start + i < columns) *first = Narrow(values[i]);
     }
   }
 }
@@ -122,10 +112,10 @@ __device__ inline void SendBox(const Destination& to, Corner strip, int box, con
   StageBox(staging, part);
   if (ASYNC_STORES) PublishToCopyEngine();
   __syncwarp();  // The box is whole.
-  if constexpr (ASYNC_STORES) {
-    if (leads) StoreBox(to.map, strip.row + box * kBoxRows, strip.column, staging);
-  } else {
-    WriteWindow(to, strip, box, staging_area);
-    if (box == kBoxesPerTile - 1) WriteWindow(to, strip, box + 1, staging_area);
+  const Corner corner = {strip.row + box * kBoxRows, strip.column};
+  if (!ASYNC_STORES) {
+    WriteBox(to, corner, staging);
+  } else if (leads) {
+    StoreBox(to.map, corner.row, corner.column, staging);
   }
 }
