@@ -133,7 +133,7 @@ class StageCopier {
     if (!kDepthContiguous) return {int(element / kPositions), int(element % kPositions)};
     // A warp takes runs of this depth from several positions: the longest that stay free of
     // bank conflicts.
-    constexpr int kRunDepth = kWidth == 1 || kDepth == 8 ? 8 : 16;
+    constexpr int kRunDepth = kWidth == 1 ? 8 : 16;
     const unsigned run = element / kRunDepth;
     return {int(run / kPositions * kRunDepth + element % kRunDepth), int(run % kPositions)};
   }

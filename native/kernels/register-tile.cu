@@ -115,7 +115,7 @@ extern "C" __global__ void __launch_bounds__(kThreads, 1) gemm(GEMM_PARAMETERS) 
       const Fragments ahead = Read(present, depth + 1, own);
       copy_a.Step(next.a, depth);
       copy_b.Step(next.b, depth);
-      if (depth % FENCE == 1) __syncwarp();  // Only keeps the compiler from moving the copies.
+      if (depth % 2 == 1) __syncwarp();  // Only keeps the compiler from moving the copies.
       Multiply(fragments, sums);
       fragments = ahead;
     }

@@ -21,20 +21,25 @@ interface Tiling {
   speed: number;
 }
 
-const TILINGS: Tiling[] = [
-  { tile: [256, 128], threadTile: [16, 8], depth: 16, spread: 6, speed: 1 },
-  { tile: [128, 64], threadTile: [8, 8], depth: 16, spread: 4, speed: 0.9 },
-  { tile: [64, 32], threadTile: [4, 4], depth: 32, spread: 4, speed: 0.6 },
-];
+const LARGE: Tiling = { tile: [256, 128], threadTile: [16, 8], depth: 16, spread: 6, speed: 1 };
+const MEDIUM: Tiling = { tile: [128, 64], threadTile: [8, 8], depth: 16, spread: 4, speed: 0.9 };
+const SMALL: Tiling = { tile: [64, 32], threadTile: [4, 4], depth: 32, spread: 4, speed: 0.6 };
+
+function widthOf({ rows, leading }: StoredOperand): number {
+  return packetWidth(QUAD, rows, leading);
+}
 
 function sharedBytesOf({ tile: [rows, columns], depth }: Tiling): number {
   return BYTES_PER_POSITION * depth * (rows + columns + 2 * PADDING);
 }
 
-/** Halves the depth for a card with too little shared memory. */
-function fitted(tiling: Tiling, target: Target): Tiling {
-  if (sharedBytesOf(tiling) <= target.sharedBytes) return tiling;
-  return { ...tiling, depth: tiling.depth / 2, spread: tiling.spread / 2 };
+/**
+ * Before Ampere the largest tile has too little shared memory, or too few registers. Before Hopper
+ * it still has too few for the many addresses of operands that must be loaded one by one.
+ */
+function tilingsFor(call: Call, { computeCapability }: Target): Tiling[] {
+  const isWide = Object.values(storedOperands(call)).every((operand) => widthOf(operand) === QUAD);
+  return computeCapability >= (isWide ? 80 : 90) ? [LARGE, MEDIUM, SMALL] : [MEDIUM, SMALL];
 }
 
 /** The time of the busiest multiprocessor, in no particular unit. */
@@ -49,7 +54,7 @@ function copyPlan(
   operand: StoredOperand,
   depthContiguous: boolean,
 ): { width: number; isAsync: boolean } {
-  const width = packetWidth(QUAD, operand.rows, operand.leading);
+  const width = widthOf(operand);
   // cp.async can neither widen its elements nor transpose a packet.
   const isPlainCopy = call.precision === 'fp32' && (width === 1 || !depthContiguous);
   return { width, isAsync: isPlainCopy && target.computeCapability >= 80 };
@@ -72,7 +77,6 @@ function variantOf(call: Call, target: Target, tiling: Tiling): Variant {
       THREAD_COLUMNS: threadTile[1],
       DEPTH: depth,
       SPREAD: spread,
-      FENCE: 2,
       A_WIDTH: a.width,
       A_ASYNC: Number(a.isAsync),
       B_WIDTH: b.width,
@@ -91,8 +95,9 @@ export const registerTile: Kernel = {
   precisions: ['fp32', 'fp16', 'bf16'],
   variants(call, target) {
     const cost = (tiling: Tiling): number => expectedCost(call, target, tiling);
-    const least = Math.min(...TILINGS.map(cost));
-    const contenders = TILINGS.filter((tiling) => cost(tiling) <= CLOSE_ENOUGH * least);
-    return contenders.map((tiling) => variantOf(call, target, fitted(tiling, target)));
+    const tilings = tilingsFor(call, target);
+    const least = Math.min(...tilings.map(cost));
+    const contenders = tilings.filter((tiling) => cost(tiling) <= CLOSE_ENOUGH * least);
+    return contenders.map((tiling) => variantOf(call, target, tiling));
   },
 };
