@@ -53,7 +53,7 @@ export function menuTemplate(actions: MenuActions): Item[] {
 }
 
 /** Greys out what the page cannot do now, and ticks its theme. */
-export function updateMenu(menu: Menu, { available, theme }: View): void {
+export function updateMenu(menu: Pick<Menu, 'getMenuItemById'>, { available, theme }: View): void {
   for (const command of COMMAND_NAMES) {
     const item = menu.getMenuItemById(command);
     if (!item) continue;

@@ -60,7 +60,7 @@
     <Field label="Notes"><textarea rows="5" bind:value={form.notes}></textarea></Field>
     <ActionError {action} />
   </form>
-  {#snippet buttons(close)}
+  {#snippet buttons(close: (answer?: string) => void)}
     <button onclick={() => close()}>Cancel</button>
     <button class="primary" form={id}>Save</button>
   {/snippet}

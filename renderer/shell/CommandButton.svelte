@@ -1,13 +1,19 @@
 <!-- @component A button whose work the menu and a shortcut can set off too. -->
 <script lang="ts">
-  import { untrack, type ComponentProps } from 'svelte';
+  import { untrack } from 'svelte';
+  import type { HTMLButtonAttributes } from 'svelte/elements';
   import { COMMANDS, type Command } from '../../core/commands.ts';
+  import type { Action } from '../api/action.svelte.ts';
   import ActionButton from '../ui/ActionButton.svelte';
   import { onCommand } from './commands.svelte.ts';
   import { keysLabel } from './shortcuts.ts';
 
-  const { command, ...button }: ComponentProps<typeof ActionButton> & { command: Command } =
-    $props();
+  interface Props extends Omit<HTMLButtonAttributes, 'command'> {
+    command: Command;
+    action: Action;
+    work: () => Promise<unknown>;
+  }
+  const { command, ...button }: Props = $props();
 
   const { keys } = $derived(COMMANDS[command]);
   onCommand(

@@ -13,5 +13,7 @@
 
 <Dialog title="Keyboard shortcuts" {onClose}>
   <Facts {facts} />
-  {#snippet buttons(close)}<button onclick={() => close()}>Close</button>{/snippet}
+  {#snippet buttons(close: (answer?: string) => void)}<button onclick={() => close()}>
+      Close
+    </button>{/snippet}
 </Dialog>

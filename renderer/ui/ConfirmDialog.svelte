@@ -14,7 +14,7 @@
 
 <Dialog {title} onClose={(answer: string) => onAnswer(answer === 'yes')}>
   {@render children()}
-  {#snippet buttons(close)}
+  {#snippet buttons(close: (answer?: string) => void)}
     <button onclick={() => close()}>Cancel</button>
     <button class="primary" onclick={() => close('yes')}>{confirmLabel}</button>
   {/snippet}
