@@ -6,7 +6,10 @@ import type { BarSeriesOption, CustomSeriesOption, LineSeriesOption } from 'echa
 import type { GridComponentOption, TooltipComponentOption } from 'echarts/components';
 import type { ComposeOption } from 'echarts/core';
 
-export type SeriesOption = BarSeriesOption | LineSeriesOption | CustomSeriesOption;
+/** A custom series styles itself as it draws; ECharts deprecates its style options. */
+type DrawnSeriesOption = Omit<CustomSeriesOption, 'itemStyle' | 'label' | 'emphasis'>;
+
+export type SeriesOption = BarSeriesOption | LineSeriesOption | DrawnSeriesOption;
 export type ChartOption = ComposeOption<
   SeriesOption | GridComponentOption | TooltipComponentOption
 >;
