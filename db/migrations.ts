@@ -35,6 +35,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX runs_by_name ON runs (name);
   CREATE INDEX runs_by_date ON runs (trashed, created_at);
   CREATE INDEX runs_by_device ON runs (trashed, device_name, created_at);
+  CREATE INDEX runs_by_source ON runs (source);
   CREATE INDEX runs_by_tags ON runs (trashed, tags);
   CREATE INDEX runs_by_group ON runs (trashed, group_id, created_at);
 

@@ -31,7 +31,7 @@ function asStored(instant: string | undefined): string | undefined {
 function conditionOf(filter: RunFilter): Condition {
   const tests: [sql: string, value: string | string[] | undefined][] = [
     ['device_name = ?', filter.gpu],
-    [inList('source'), filter.sources],
+    [inList('+source'), filter.sources], // Not by its index, which is not in order of date.
     ['? IN (SELECT value FROM json_each(tags))', filter.tag],
     ['created_at >= ?', asStored(filter.since)],
     ['created_at < ?', asStored(filter.before)],
@@ -84,6 +84,12 @@ function matchingPublished(sql: Prepare, filter: RunFilter): RunSummary[] {
   return runs.filter(({ id }) => ids.includes(id));
 }
 
+/** Few databases hold a run of every source, and without this all would be read to learn that. */
+function holdsSource(sql: Prepare, { sources }: RunFilter): boolean {
+  const query = `SELECT 1 FROM runs WHERE ${inList('source')} LIMIT 1`;
+  return sources === undefined || sql(query).get(JSON.stringify(sources)) !== undefined;
+}
+
 /** One page of the list that has the saved runs, newest first, and then the built-in ones. */
 export function findRuns(
   sql: Prepare,
@@ -91,9 +97,8 @@ export function findRuns(
 ): { saved: RunRow[]; published: RunSummary[] } {
   const { limit = Number.MAX_SAFE_INTEGER, offset = 0 } = filter;
   const { sql: where, values } = narrowed(sql, filter);
-  const saved = sql<RunRow>(
-    `${SELECT_RUNS} WHERE ${where} ORDER BY created_at DESC, serial DESC LIMIT ? OFFSET ?`,
-  ).all(...values, limit, offset);
+  const page = `${SELECT_RUNS} WHERE ${where} ORDER BY created_at DESC, serial DESC LIMIT ? OFFSET ?`;
+  const saved = holdsSource(sql, filter) ? sql<RunRow>(page).all(...values, limit, offset) : [];
   if (saved.length === limit) return { saved, published: [] };
 
   const countSaved = (): number =>
