@@ -3,6 +3,12 @@ import { z } from 'zod';
 import type { Command, View } from './commands.ts';
 import type { Comparison } from './comparison.ts';
 import { runEditSchema, runFilterSchema, type RunLabels } from './history.ts';
+import {
+  inspectionChoiceSchema,
+  type CatalogEntry,
+  type Inspection,
+  type KernelCheck,
+} from './inspection.ts';
 import type { Machine } from './machine.ts';
 import { repeatRequestSchema } from './plan-like.ts';
 import type { TimeRange } from './plan-time.ts';
@@ -12,6 +18,8 @@ import type { RunReport, RunSummary } from './run.ts';
 import { savedPresetSchema, type SavedPreset } from './saved-preset.ts';
 import { sweepRequestSchema } from './sweep.ts';
 
+const kernelFileSchema = z.strictObject({ name: z.string(), source: z.string() });
+type KernelFile = z.infer<typeof kernelFileSchema>;
 const none = z.strictObject({});
 /** A run's id, the start of its id, or its name. */
 const oneRun = z.strictObject({ runId: z.string() });
@@ -55,6 +63,12 @@ export const API_INPUTS = {
   /** The run names the card. */
   problemHistory: oneRun.extend({ problem: problemSchema }),
   exportRuns: z.strictObject({ runIds: z.array(z.string()), format: z.enum(['csv', 'json']) }),
+  kernelCatalog: none,
+  /** Takes a built-in kernel that has `sources`. */
+  kernelStarter: z.strictObject({ kernel: z.string() }),
+  checkKernel: z.strictObject({ file: kernelFileSchema, architecture: z.string().optional() }),
+  /** Takes a built-in kernel's name, or a file. */
+  inspectKernel: inspectionChoiceSchema.extend({ kernel: z.union([z.string(), kernelFileSchema]) }),
 } as const;
 
 export interface PresetInfo {
@@ -144,6 +158,12 @@ export interface ApiOutputs {
   compareRuns: Comparison;
   problemHistory: ProblemHistory;
   exportRuns: ExportedFile;
+  kernelCatalog: CatalogEntry[];
+  /** A copy of a built-in kernel, with a header that makes it ready to run. */
+  kernelStarter: KernelFile;
+  /** Reads the header and compiles the first combination. Faults are diagnostics, not errors. */
+  checkKernel: KernelCheck;
+  inspectKernel: Inspection;
 }
 
 export type ApiMethod = keyof typeof API_INPUTS;
