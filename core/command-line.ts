@@ -9,6 +9,7 @@ const FLAGS: Record<Field, string> = {
   sizes: '--sizes',
   precisions: '--precision',
   kernels: '--kernels',
+  kernelFile: '--kernel-file',
   layouts: '--layout',
   outputType: '--output-type',
   order: '--order',
@@ -32,10 +33,15 @@ function quoted(word: string): string {
   return /^[\w,.:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+function textOf(value: string | number | string[] | { name: string }): string {
+  if (Array.isArray(value)) return value.join(',');
+  return typeof value === 'object' ? value.name : String(value);
+}
+
 function flagWords(flag: string, value: SweepRequest[Field]): string[] {
   if (value === undefined || value === false) return [];
   if (value === true) return [flag];
-  const text = Array.isArray(value) ? value.join(',') : String(value);
+  const text = textOf(value);
   // On its own, a value such as `--db` would be taken for a flag.
   return text.startsWith('-') ? [`${flag}=${quoted(text)}`] : [flag, quoted(text)];
 }

@@ -1,6 +1,7 @@
 /** Plans a repeat of any run, whoever made it, on the device at hand. */
 import { z } from 'zod';
 import { UserError } from './errors.ts';
+import { isKernelOf, type KernelFile } from './kernel-file.ts';
 import type { Machine } from './machine.ts';
 import { gridKernels, kernelOnDevice, namedKernels } from './plan-kernels.ts';
 import { problemOf, variantsOf } from './plan-problems.ts';
@@ -38,6 +39,8 @@ export type RepeatRequest = z.infer<typeof repeatRequestSchema>;
 export interface Original {
   run: Run;
   work: { problem: Problem; kernel: string }[];
+  /** Its kernel file, if that may be run again. */
+  kernelFile?: KernelFile;
 }
 
 export function planRepeat(
@@ -50,13 +53,15 @@ export function planRepeat(
   if (work.length === 0) throw new UserError(`Run ${run.id} has no problems to repeat.`);
   checkSuitsDevice(request, device);
 
+  const kernelFile = device.kind === 'cuda' && !request.kernels ? original.kernelFile : undefined;
   const named = request.kernels && namedKernels(request.kernels, machine);
   const steps = new Map<string, Step>();
   const standIns = new Set<string>();
   for (const { problem: given, kernel } of work) {
     const problem = completed(given, machine);
     const key = Object.values(problem).join();
-    const kernels = named ?? [kernelHere(kernel, problem, machine)];
+    const isUsers = kernelFile !== undefined && isKernelOf(kernelFile, kernel);
+    const kernels = named ?? [isUsers ? kernel : kernelHere(kernel, problem, machine)];
     if (!named && kernels[0] !== kernel) standIns.add(`${kernels.join()} for ${kernel}`);
     const earlier = steps.get(key)?.kernels ?? [];
     steps.set(key, { problem, kernels: [...new Set([...earlier, ...kernels])] });
@@ -71,6 +76,7 @@ export function planRepeat(
       deviceId: device.id,
       method: methodLike(run.method, request, machine),
       steps: [...steps.values()],
+      ...(kernelFile && { kernelFile }),
     },
   };
 }

@@ -2,6 +2,7 @@
 import { UserError } from './errors.ts';
 import { atOnce, type Gradual } from './gradual.ts';
 import type { Machine, PresentDevice } from './machine.ts';
+import { fileKernels, withFileDefaults } from './plan-file.ts';
 import { gridKernels, kernelOnDevice, namedKernels } from './plan-kernels.ts';
 import { problemOf, variantsOf } from './plan-problems.ts';
 import { chooseOne, wholeNumber } from './plan-values.ts';
@@ -40,7 +41,10 @@ export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
   return atOnce(planning(request, machine));
 }
 
-export function* planning(request: SweepRequest, machine: Machine): Gradual<PlannedRun> {
+export function* planning(given: SweepRequest, machine: Machine): Gradual<PlannedRun> {
+  const { kernelFile } = given;
+  const users = kernelFile ? fileKernels(kernelFile, machine) : [];
+  const request = kernelFile ? withFileDefaults(given, kernelFile, machine) : given;
   const preset = presetOf(request);
   const device = machine.selected;
   const wantsGpu = preset?.onCpuAndGpu === true;
@@ -49,13 +53,16 @@ export function* planning(request: SweepRequest, machine: Machine): Gradual<Plan
 
   const method = methodOf(request, device);
   const grids = gridsOf(request, preset);
-  const steps = yield* stepsOf(grids, request, (grid) => kernelsOf(grid, request, machine, linked));
+  const steps = yield* stepsOf(grids, request, (grid) => [
+    ...kernelsOf(grid, request, machine, linked),
+    ...users,
+  ]);
   const name = nameOf(request, preset, grids);
   return {
     name: wantsGpu ? `${name} (${device.id})` : name,
     preset: preset?.name ?? null,
     notes: wantsGpu && !linked ? 'No GPU was found, so this run has no partner on one.' : '',
-    plan: { deviceId: device.id, method, steps },
+    plan: { deviceId: device.id, method, steps, ...(kernelFile && { kernelFile }) },
   };
 }
 

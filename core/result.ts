@@ -17,6 +17,21 @@ export const samplingSchema = z.object({
 });
 export type Sampling = z.infer<typeof samplingSchema>;
 
+/**
+ * Where the wrong elements lie. The output is cut into at most 64×64 cells of `cellRows` by
+ * `cellColumns` elements, both powers of two; the last cells down and across may hold fewer.
+ */
+export const errorMapSchema = z.object({
+  /** The output's size, in elements. */
+  rows: z.int().positive(),
+  columns: z.int().positive(),
+  cellRows: z.int().positive(),
+  cellColumns: z.int().positive(),
+  /** The wrong elements in each cell: `counts[down][across]`. */
+  counts: z.array(z.array(count)),
+});
+export type ErrorMap = z.infer<typeof errorMapSchema>;
+
 /** What the comparison with the FP64 reference found. */
 export const checkSchema = z.object({
   elements: count,
@@ -29,6 +44,8 @@ export const checkSchema = z.object({
   worst: z
     .object({ row: count, column: count, got: z.number().nullable(), expected: z.number() })
     .nullable(),
+  /** Only where some elements are wrong. */
+  errorMap: errorMapSchema.optional(),
 });
 export type Check = z.infer<typeof checkSchema>;
 
@@ -85,6 +102,8 @@ export const resultSchema = z.object({
   sensors: sensorsSchema.nullable(),
   sustained: sustainedSchema.nullable(),
   config: kernelConfigSchema.nullable(),
+  /** The GPU kernels that one call launched. Absent where they are not known. */
+  launched: z.array(z.string()).optional(),
 });
 export type Result = z.infer<typeof resultSchema>;
 

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { KernelFile } from './kernel-file.ts';
+import type { Advice } from './advice/advice.ts';
 import { environmentSchema } from './machine.ts';
 import type { Result, Status } from './result.ts';
 import { methodSchema } from './sweep.ts';
@@ -41,6 +43,8 @@ export interface RunWithResults {
   run: Run;
   /** In the order of the plan. */
   results: Result[];
+  /** The user's kernel that the run measured, if any. */
+  kernelFile?: KernelFile;
 }
 
 /** What follows from a result's time and its run's device. Never stored. */
@@ -70,6 +74,8 @@ export type RatedResult = Result & Metrics;
 export interface RatedRun {
   run: Run;
   results: RatedResult[];
+  /** The user's kernel that the run measured, if any. */
+  kernelFile?: KernelFile;
 }
 
 /** Something that a run shows, computed from its results. Never stored. */
@@ -85,4 +91,6 @@ export interface Finding {
 
 export interface RunReport extends RatedRun {
   findings: Finding[];
+  /** Only a complete run of `advise` has it. */
+  advice?: Advice;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { kernelFileSchema } from './kernel-file.ts';
 import { exactProblemSchema } from './problem.ts';
 
 /** How results are taken. Stored with the run. */
@@ -44,6 +45,8 @@ export const sweepRequestSchema = z
     /** `512,1023,256x128x64,512:4096:256` */
     sizes: z.string(),
     kernels: z.array(z.string()),
+    /** Measured beside `kernels`. Its header gives the operation and the default precisions. */
+    kernelFile: kernelFileSchema,
     precisions: z.array(z.string()),
     layouts: z.array(z.string()),
     outputType: z.string(),
@@ -78,5 +81,7 @@ export const planSchema = z.object({
   deviceId: z.string(),
   method: methodSchema,
   steps: z.array(stepSchema),
+  /** The file whose combinations the steps name. */
+  kernelFile: kernelFileSchema.optional(),
 });
 export type Plan = z.infer<typeof planSchema>;

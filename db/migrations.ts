@@ -58,6 +58,13 @@ export const MIGRATIONS: readonly string[] = [
     plan TEXT NOT NULL -- JSON
   ) STRICT;
 
+  CREATE TABLE kernel_files (
+    run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    source TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX kernel_files_by_name ON kernel_files (name);
+
   CREATE TABLE presets (
     name TEXT PRIMARY KEY COLLATE NOCASE,
     question TEXT NOT NULL,

@@ -5,7 +5,7 @@
 import { exactProblemSchema, type ExactProblem } from '../core/problem.ts';
 import type { Plan, Step } from '../core/sweep.ts';
 
-interface StoredPlan extends Omit<Plan, 'steps'> {
+interface StoredPlan extends Omit<Plan, 'steps' | 'kernelFile'> {
   stepCount: number;
   columns: Record<keyof ExactProblem | 'kernels', unknown[]>;
 }
@@ -17,10 +17,11 @@ function columnOf(steps: Step[], valueOf: (step: Step) => unknown): unknown[] {
   return values.every((value) => value === values[0]) ? values.slice(0, 1) : values;
 }
 
-export function planToText({ steps, ...rest }: Plan): string {
+/** Leaves out the kernel file, which has a table of its own. */
+export function planToText({ steps, deviceId, method }: Plan): string {
   const columns: Record<string, unknown[]> = { kernels: columnOf(steps, ({ kernels }) => kernels) };
   for (const field of FIELDS) columns[field] = columnOf(steps, ({ problem }) => problem[field]);
-  return JSON.stringify({ ...rest, stepCount: steps.length, columns });
+  return JSON.stringify({ deviceId, method, stepCount: steps.length, columns });
 }
 
 export function textToPlan(text: string): Plan {

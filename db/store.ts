@@ -2,12 +2,14 @@
 import type Database from 'better-sqlite3';
 import { UserError } from '../core/errors.ts';
 import { editedRun, type RunEdit, type RunFilter, type RunLabels } from '../core/history.ts';
+import type { KernelFile } from '../core/kernel-file.ts';
 import type { Result } from '../core/result.ts';
 import type { Run, RunState, RunSummary, RunWithResults } from '../core/run.ts';
 import type { Plan } from '../core/sweep.ts';
 import { Claims } from './claims.ts';
 import { openDatabase } from './database.ts';
 import { explainingFailures } from './failures.ts';
+import { findKernelFile, saveKernelFile } from './kernel-files.ts';
 import { planToText, textToPlan } from './plans.ts';
 import { HAS_PROBLEM, SELECT_RUN_RESULTS_OF_PROBLEM, type ProblemCore } from './problem-results.ts';
 import { publishedRun, publishedSummaries } from './published.ts';
@@ -58,6 +60,7 @@ export class Store {
       }
       this.#sql(rows.INSERT_RUN).run(rows.runToRow(run, claim));
       if (plan) this.#sql('INSERT INTO plans VALUES (?, ?)').run(run.id, planToText(plan));
+      if (plan?.kernelFile) saveKernelFile(this.#prepare, run.id, plan.kernelFile);
     };
     if (run.state === 'running') this.#writeWithClaim(run.id, insert);
     else
@@ -67,9 +70,10 @@ export class Store {
   }
 
   /** Saves a finished run with all of its results, or else nothing. */
-  addRun({ run, results }: RunWithResults): void {
+  addRun({ run, results, kernelFile }: RunWithResults): void {
     this.#write(() => {
       this.createRun(run, null);
+      if (kernelFile) saveKernelFile(this.#prepare, run.id, kernelFile);
       results.forEach((result, position) => this.#insertResult(run.id, position, result));
     });
   }
@@ -87,7 +91,11 @@ export class Store {
     return this.#guard(() => new Set(this.#sql<number>(query).pluck().all(runId)));
   }
 
-  /** Null for a run that was not measured from a plan. */
+  getKernelFile(runId: string): KernelFile | undefined {
+    return this.read((prepare) => findKernelFile(prepare, runId));
+  }
+
+  /** Null for a run that was not measured from a plan. It comes without its kernel file. */
   getPlan(runId: string): Plan | null {
     return this.#guard(() => {
       const text = this.#sql<string>('SELECT plan FROM plans WHERE run_id = ?').pluck().get(runId);

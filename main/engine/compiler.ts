@@ -1,15 +1,27 @@
-/** Compiles the kernels in native/kernels with NVRTC, through a cache on disk. */
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+/** Compiles our kernels and users' with NVRTC, through a cache on disk. */
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import type { CompileJob } from '../../native/addon.ts';
-import { KERNEL_FOLDER } from '../paths.ts';
 import { addon } from './addon.ts';
 import { cacheEntry } from './disk-cache.ts';
+import { entryFault, type Entry } from './entries.ts';
+import { collectHeaders, readKernelFile, strayInclude } from './includes.ts';
+
+const COMPILE_LIMIT_S = 30;
+const MOST_ERRORS = 20;
+const MOST_ERROR_CHARACTERS = 300;
+
+/** One compile a thread, so that the time limit counts no time in a queue. */
+const inTurn = pLimit(availableParallelism());
 
 /** A source file with its settings: one thing to compile. */
 export interface Program {
   file: string;
   defines: Record<string, string | number>;
+  /** A user's text. `file` is then only its name, and not a file in native/kernels. */
+  source?: string;
+  /** The kernels that it must define. */
+  entries?: Entry[];
 }
 
 export interface CompileTarget {
@@ -18,6 +30,7 @@ export interface CompileTarget {
   includeFolders: string[];
 }
 
+/** Its message may have several lines: a sentence, then each error as `file:line: text`. */
 export class CompileError extends Error {
   override name = 'CompileError';
 }
@@ -27,24 +40,28 @@ export function architectureOf(computeCapability: number): string {
   return computeCapability === 90 ? 'sm_90a' : `sm_${computeCapability}`;
 }
 
-function readKernelFile(file: string): string {
-  return readFileSync(join(KERNEL_FOLDER, file), 'utf8');
+/** The complaint takes the form of NVRTC's own. */
+function checkIncludes(file: string, source: string): void {
+  const stray = strayInclude(source);
+  if (!stray) return;
+  const fault = `only GEMM Lab's headers and CUDA's can be included, by name, not ${stray.operand}`;
+  throw failure(file, `${file}(${stray.line ?? 1}): error: ${fault}`);
 }
 
-/** Our headers are handed over as text, since NVRTC cannot read inside Electron's archive. */
-function collectHeaders(source: string, found = new Map<string, string>()): Map<string, string> {
-  for (const [, name = ''] of source.matchAll(/^#include "(.+)"/gm)) {
-    if (found.has(name)) continue;
-    const text = readKernelFile(name);
-    found.set(name, text);
-    collectHeaders(text, found);
-  }
-  return found;
+function failure(file: string, log: string): CompileError {
+  const lines = log.trim().split('\n');
+  const errors = lines.filter((line) => /^\S.*\b(error|fatal)\b[^:]*:/.test(line));
+  const shown = (errors.length > 0 ? errors : lines)
+    .slice(0, MOST_ERRORS)
+    .map((line) => line.replace(/\((\d+)\): /, ':$1: ').slice(0, MOST_ERROR_CHARACTERS));
+  return new CompileError([`${file} does not compile.`, ...shown].join('\n'));
 }
 
 /** All that NVRTC is given, and so all that the binary depends on but NVRTC's version. */
-export function compileJob({ file, defines }: Program, target: CompileTarget): CompileJob {
-  const source = readKernelFile(file);
+export function compileJob(program: Program, target: CompileTarget): CompileJob {
+  const { file, defines } = program;
+  const source = program.source?.replace(/^\uFEFF/, '') ?? readKernelFile(file);
+  checkIncludes(file, source);
   const headers = collectHeaders(source);
   return {
     name: file,
@@ -52,6 +69,8 @@ export function compileJob({ file, defines }: Program, target: CompileTarget): C
     options: [
       `--gpu-architecture=${target.architecture}`,
       '--std=c++17',
+      // Or else NVRTC would look for headers in the working folder.
+      '--no-source-include',
       ...target.includeFolders.map((folder) => `--include-path=${folder}`),
       ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
     ],
@@ -65,15 +84,36 @@ export function programKey(program: Program): unknown {
   return [addon.nvrtc.version(), compileJob(program, { architecture: '', includeFolders: [] })];
 }
 
+/** NVRTC cannot be interrupted, so running out of time is a fault, which ends the engine. */
+function compileInTime(job: CompileJob): ReturnType<typeof addon.nvrtc.compile> {
+  return new Promise((resolve, reject) => {
+    const late = `${job.name} did not compile within the time limit of ${COMPILE_LIMIT_S} s.`;
+    // If this thread was busy, the outcome may be waiting. An immediate runs after it is read.
+    const giveUp = (): unknown => setImmediate(() => reject(new Error(late)));
+    const timer = setTimeout(giveUp, COMPILE_LIMIT_S * 1000);
+    void addon.nvrtc
+      .compile(job)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
 /** Returns an image for the driver to load. */
-export async function compile(program: Program, target: CompileTarget): Promise<Uint8Array> {
+export function compile(program: Program, target: CompileTarget): Promise<Uint8Array> {
+  return inTurn(imageOf, program, target);
+}
+
+async function imageOf(program: Program, target: CompileTarget): Promise<Uint8Array> {
   const job = compileJob(program, target);
-  const entry = cacheEntry('kernels', [addon.nvrtc.version(), job]);
+  const entry = cacheEntry('kernels', [addon.nvrtc.version(), job, program.entries]);
   const cached = entry.read();
   if (cached) return cached;
 
-  const { compiled, log, ptx, cubin } = await addon.nvrtc.compile(job);
-  if (!compiled) throw new CompileError(`${program.file} does not compile: ${log.trim()}`);
+  const { compiled, log, ptx, cubin } = await compileInTime(job);
+  if (!compiled) throw failure(program.file, log);
+  const fault = entryFault(ptx, program.entries ?? []);
+  if (fault !== null)
+    throw new CompileError(`${program.file} cannot be called.\n${program.file}: ${fault}`);
   const image = cubin.length > 0 ? cubin : Buffer.from(`${ptx}\0`);
   entry.write(image);
   return image;

@@ -4,6 +4,7 @@
  * Every request ends with `done` or `error`.
  */
 import { z } from 'zod';
+import { kernelFileSchema } from '../../core/kernel-file.ts';
 import { machineSchema } from '../../core/machine.ts';
 import { exactProblemSchema } from '../../core/problem.ts';
 import { resultSchema } from '../../core/result.ts';
@@ -14,6 +15,8 @@ const stepFields = {
   method: methodSchema,
   /** The next few steps, whose kernels can be compiled meanwhile. */
   upcoming: z.array(stepSchema).optional(),
+  /** A user's file, whose combinations the steps may name. */
+  kernelFile: kernelFileSchema.optional(),
 };
 
 export const requestSchema = z.discriminatedUnion('type', [
@@ -33,7 +36,7 @@ export const requestSchema = z.discriminatedUnion('type', [
     ...stepFields,
     timed: z.boolean(),
   }),
-  /** Runs a kernel once on the given memory contents, and answers `output`. */
+  /** Runs a kernel once on the given memory contents, and answers `output`. Takes no lock. */
   z.object({
     type: z.literal('compute'),
     problem: exactProblemSchema,

@@ -11,7 +11,8 @@ import { lockDevice } from './devices/lock.ts';
 import { discover, type Discovery } from './discovery/machine.ts';
 import { callOf } from './kernels/call.ts';
 import { knownKernels } from './kernels/index.ts';
-import { mismatch, variantsIfAny, type Kernel } from './kernels/kernel.ts';
+import { kernelStatus, mismatch, variantsIfAny, type Kernel } from './kernels/kernel.ts';
+import { kernelsOfFile } from './kernels/user-kernel.ts';
 import type { Bench } from './measuring/bench.ts';
 import { compute } from './measuring/compute.ts';
 import { measure } from './measuring/measure.ts';
@@ -28,6 +29,7 @@ export class Session {
   #gpu: Device | null = null;
   #build: Builder | null = null;
   #locked = false;
+  #fileKernels = new Map<string, Kernel>();
 
   constructor(send: (reply: Reply) => void) {
     this.#send = send;
@@ -43,7 +45,7 @@ export class Session {
         const kernel = this.#kernelFor(request.kernel, request.problem);
         if (typeof kernel === 'string') throw new UserError(kernel);
         const c = await compute(
-          await this.#bench(DEFAULT_METHOD),
+          await this.#bench(DEFAULT_METHOD, { locks: false }),
           request.problem,
           kernel,
           request,
@@ -61,6 +63,8 @@ export class Session {
 
   async #runStep(request: Extract<Request, { type: 'measure' | 'survey' }>): Promise<void> {
     const { problem } = request.step;
+    const fileKernels = request.kernelFile ? kernelsOfFile(request.kernelFile) : [];
+    this.#fileKernels = new Map(fileKernels.map((kernel) => [kernel.name, kernel]));
     const report = (result: Result): void => {
       this.#send({ type: 'result', result });
     };
@@ -104,19 +108,25 @@ export class Session {
 
   /** The kernel, or the reason why it cannot run this problem here. */
   #kernelFor(name: string, problem: ExactProblem): Kernel | string {
-    const { selected, kernels } = this.#opened.machine;
+    const { machine, card } = this.#opened;
+    const { selected, kernels } = machine;
+    const users = this.#fileKernels.get(name);
+    if (users) {
+      const host = { ...machine, computeCapability: card?.target.computeCapability ?? 0 };
+      return kernelStatus(users, host).unavailable ?? mismatch(users, problem) ?? users;
+    }
     const kernel = knownKernels(selected.kind).find((known) => known.name === name);
     if (!kernel) return `There is no kernel named ${JSON.stringify(name)}.`;
     const unavailable = kernels.find((status) => status.name === name)?.unavailable;
     return unavailable ?? mismatch(kernel, problem) ?? kernel;
   }
 
-  async #bench(method: Method): Promise<Bench> {
+  async #bench(method: Method, { locks } = { locks: true }): Promise<Bench> {
     const { card, machine, includeFolders } = this.#opened;
     const working: Bench['working'] = (kernel, allowanceS = 0) => {
       this.#send({ type: 'working', kernel, allowanceS });
     };
-    if (!this.#locked) {
+    if (locks && !this.#locked) {
       lockDevice(card?.uuid ?? 'cpu', () => {
         this.#send({ type: 'waiting' });
       });

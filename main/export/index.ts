@@ -11,7 +11,7 @@ function runsToJson(runs: RunWithResults[]): string {
   const document = {
     format: 'gemmlab',
     version: 1,
-    runs: runs.map(({ run, results }) => ({ run, results })),
+    runs: runs.map(({ run, results, kernelFile }) => ({ run, results, kernelFile })),
   };
   return `${JSON.stringify(document)}\n`;
 }

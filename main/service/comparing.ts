@@ -1,9 +1,16 @@
 /** Gathers from the store what a repeat of a run, or a problem's history, is made from. */
+import type { KernelFile } from '../../core/kernel-file.ts';
 import type { Original } from '../../core/plan-like.ts';
 import { isSameCard, problemHistory, type ProblemHistory } from '../../core/problem-history.ts';
 import type { Problem } from '../../core/problem.ts';
+import type { Run } from '../../core/run.ts';
 import { publishedRun, publishedSummaries } from '../../db/published.ts';
 import type { Store } from '../../db/store.ts';
+
+/** A run's kernel file, only if it was measured here: other people's code never runs unasked. */
+export function trustedKernelFile(store: Store, run: Run): KernelFile | undefined {
+  return run.source === 'measured' ? store.getKernelFile(run.id) : undefined;
+}
 
 /** A run's plan comes first, since an unfinished run has results for only a part of it. */
 export function originalOf(store: Store, reference: string): Original {
@@ -11,7 +18,8 @@ export function originalOf(store: Store, reference: string): Original {
   const planned = store
     .getPlan(run.id)
     ?.steps.flatMap(({ problem, kernels }) => kernels.map((kernel) => ({ problem, kernel })));
-  return { run, work: planned ?? store.getResults(run.id) };
+  const work = planned ?? store.getResults(run.id);
+  return { run, work, kernelFile: trustedKernelFile(store, run) };
 }
 
 /** The problem in every saved or published run on the card of the run that `reference` names. */

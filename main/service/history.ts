@@ -35,12 +35,13 @@ export class History {
 
   load(reference: string): RunWithResults {
     const run = this.store.resolveRun(reference);
-    return { run, results: this.store.getResults(run.id) };
+    const kernelFile = this.store.getKernelFile(run.id);
+    return { run, results: this.store.getResults(run.id), ...(kernelFile && { kernelFile }) };
   }
 
   report(reference: string): RatedRun {
-    const { run, results } = this.load(reference);
-    return { run, results: rateResults(run, results) };
+    const loaded = this.load(reference);
+    return { ...loaded, results: rateResults(loaded.run, loaded.results) };
   }
 
   edit(reference: string, edit: RunEdit): null {

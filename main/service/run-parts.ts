@@ -26,8 +26,9 @@ export function shownRun(history: History, reference: string, choice: RunPartCho
   const start = index === null ? end - LIVE_RESULTS : index * PART_RESULTS;
   const range = { start, end: Math.min(end, start + PART_RESULTS) };
   const part = { index, count, first: start + 1, last: range.end, savedResults: saved(store, run) };
+  const kernelFile = store.getKernelFile(run.id);
   // A finding speaks of the whole run, so a part has none.
-  return { run, results: ratedIn(store, run, range), findings: [], part };
+  return { run, results: ratedIn(store, run, range), findings: [], part, kernelFile };
 }
 
 function saved(store: Store, { id }: Run): number {

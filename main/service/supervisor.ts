@@ -1,5 +1,6 @@
 /** Keeps a working engine for one device, so that a crash or a hang costs one result at most. */
 import { UserError } from '../../core/errors.ts';
+import type { KernelFile } from '../../core/kernel-file.ts';
 import type { Machine } from '../../core/machine.ts';
 import { makeResult, type Result } from '../../core/result.ts';
 import { DEFAULT_METHOD, type Method, type Step } from '../../core/sweep.ts';
@@ -50,12 +51,14 @@ export class Supervisor {
    * Gives one result for each of the step's kernels, in its order. Rejects only if the supervisor
    * is closed, the observer throws, or no engine can be started.
    * @param upcoming The next few steps, which the engine may prepare for.
+   * @param kernelFile The user's file, if the steps name its combinations.
    */
   async measure(
     step: Step,
     method: Method,
     observer: StepObserver = {},
     upcoming: Step[] = [],
+    kernelFile?: KernelFile,
   ): Promise<Result[]> {
     const results = new Map<string, Result>();
     const record = (result: Result): void => {
@@ -64,7 +67,7 @@ export class Supervisor {
     };
     let kernels = step.kernels;
     while (kernels.length > 0) {
-      const request = { step: { problem: step.problem, kernels }, method, upcoming };
+      const request = { step: { problem: step.problem, kernels }, method, upcoming, kernelFile };
       await this.#attempt({ type: 'measure', ...request }, record, observer);
       kernels = kernels.filter((kernel) => !results.has(kernel));
     }

@@ -11,6 +11,7 @@ import type { Run, RunState } from '../../core/run.ts';
 import type { Plan, Step } from '../../core/sweep.ts';
 import { TimeLeft } from '../../core/time-left.ts';
 import type { Store } from '../../db/store.ts';
+import { HungKernels } from './hung-kernels.ts';
 import type { StepObserver, Supervisor } from './supervisor.ts';
 
 /** How many steps the engine is told of in advance, to compile for them meanwhile. */
@@ -29,6 +30,7 @@ export class SweepJob {
   readonly #store: Store;
   readonly #emit: (event: LabEvent) => void;
   readonly #finishedBefore: Set<number>;
+  readonly #hung: HungKernels;
   readonly #progress: Omit<Progress, 'timeLeftS'>;
   readonly #cancelling = new AbortController();
   readonly #cancelled = once(this.#cancelling.signal, 'abort');
@@ -42,6 +44,8 @@ export class SweepJob {
     this.#store = store;
     this.#emit = emit;
     this.#finishedBefore = store.finishedPositions(run.id);
+    this.#hung = new HungKernels(plan.kernelFile);
+    if (plan.kernelFile) for (const result of store.getResults(run.id)) this.#hung.note(result);
     this.#progress = {
       runId: run.id,
       name: run.name,
@@ -123,12 +127,26 @@ export class SweepJob {
         this.#show('measuring', current);
       },
     };
-    await this.#supervisor.measure({ problem, kernels }, this.#plan.method, observer, upcoming);
+    const toTry: string[] = [];
+    for (const kernel of kernels) {
+      const skipped = this.#hung.skipped(kernel, problem);
+      if (skipped) observer.onResult?.(skipped);
+      else toTry.push(kernel);
+    }
+    const { method, kernelFile } = this.#plan;
+    await this.#supervisor.measure(
+      { problem, kernels: toTry },
+      method,
+      observer,
+      upcoming,
+      kernelFile,
+    );
   }
 
   #save(result: Result, position: number | undefined): void {
     if (position === undefined) throw new Error(`${result.kernel} is not in the plan.`);
     this.#store.addResult(this.run.id, position, result);
+    this.#hung.note(result);
     this.#progress.finishedResults += 1;
     this.#emit({ type: 'run', runId: this.run.id });
   }

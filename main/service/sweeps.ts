@@ -1,13 +1,15 @@
 /** Starts and resumes sweeps. Everything that can refuse one does so before anything is saved. */
+import { planAdvice, type AdviceRequest } from '../../core/advice/plan.ts';
 import type { LabEvent, SweepPreview } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
 import { inSlices } from '../../core/gradual.ts';
+import { parseKernelFile } from '../../core/kernel-file.ts';
 import type { Environment, Machine } from '../../core/machine.ts';
 import { planRepeat, type RepeatRequest } from '../../core/plan-like.ts';
 import { countResults, planning, sweepDevices, type PlannedRun } from '../../core/plan.ts';
 import type { Run } from '../../core/run.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
-import { originalOf } from './comparing.ts';
+import { originalOf, trustedKernelFile } from './comparing.ts';
 import type { EngineCommand } from './engine-client.ts';
 import type { History } from './history.ts';
 import { newId } from './ids.ts';
@@ -56,6 +58,8 @@ export class Sweeps {
   start(given: SweepRequest): Promise<string[]> {
     return this.#enqueue(async (hire) => {
       const request = this.presets.expand(given);
+      // A bad header is refused before any engine starts.
+      if (request.kernelFile) parseKernelFile(request.kernelFile);
       // The engine that describes the machine goes on to measure, which saves starting CUDA twice.
       const first = hire(request.device ?? null);
       const firstMachine = await first.open();
@@ -75,17 +79,18 @@ export class Sweeps {
 
   /** Measures another run's problems, as a new run. */
   repeat(request: RepeatRequest): Promise<string[]> {
-    return this.#enqueue(async (hire) => {
+    return this.#enqueue((hire) => {
       const original = originalOf(this.#history.store, request.runId);
-      const supervisor = hire(request.device ?? null);
-      const machine = await supervisor.open();
-      // Refuses a device that this machine lacks.
-      sweepDevices({ device: request.device }, machine);
-      const planned = planRepeat(original, request, machine);
-      const run = newRun(planned, machine, null);
-      this.#history.store.createRun(run, planned.plan);
-      return [{ run, plan: planned.plan, supervisor }];
+      return this.#oneRun(hire, request.device, (machine) =>
+        planRepeat(original, request, machine),
+      );
     });
+  }
+
+  advise(request: AdviceRequest): Promise<string[]> {
+    return this.#enqueue((hire) =>
+      this.#oneRun(hire, request.device, (machine) => planAdvice(request, machine)),
+    );
   }
 
   /** Completes a run, and those linked to it. */
@@ -94,11 +99,12 @@ export class Sweeps {
       const { store } = this.#history;
       const sweeps: Sweep[] = [];
       for (const run of this.#unfinishedRuns(store.resolveRun(reference))) {
-        const plan = store.getPlan(run.id);
+        const plan = run.source === 'measured' ? store.getPlan(run.id) : null;
         if (!plan) throw new UserError(`Run ${run.id} was not measured here, so it cannot resume.`);
         const supervisor = hire(plan.deviceId);
         checkSameEnvironment(run, (await supervisor.open()).environment);
-        sweeps.push({ run, plan, supervisor });
+        const kernelFile = trustedKernelFile(store, run);
+        sweeps.push({ run, plan: { ...plan, kernelFile }, supervisor });
       }
       for (const { run } of sweeps) store.claimRun(run.id);
       return sweeps;
@@ -110,6 +116,21 @@ export class Sweeps {
     const closing = [...this.#unowned].map((supervisor) => supervisor.close());
     await Promise.all([...closing, this.queue.cancelAll(), this.#lastPreparation]);
     await this.queue.cancelAll();
+  }
+
+  async #oneRun(
+    hire: Hire,
+    device: string | undefined,
+    planOn: (machine: Machine) => PlannedRun,
+  ): Promise<Sweep[]> {
+    const supervisor = hire(device ?? null);
+    const machine = await supervisor.open();
+    // Refuses a device that this machine lacks.
+    sweepDevices({ device }, machine);
+    const planned = planOn(machine);
+    const run = newRun(planned, machine, null);
+    this.#history.store.createRun(run, planned.plan);
+    return [{ run, plan: planned.plan, supervisor }];
   }
 
   #unfinishedRuns(asked: Run): Run[] {

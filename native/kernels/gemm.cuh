@@ -119,9 +119,10 @@ struct Corner {
   int row, column;
 };
 
-// The first element of this block's tile of C. The grid has one dimension, since the others stop
-// at 65,535 blocks.
+// The first element of this block's tile of C. A built-in kernel's grid has one dimension, since
+// the others stop at 65,535 blocks. A grid that a file's header describes has its columns along y.
 __device__ inline Corner TileCorner(int m, int tile_rows, int tile_columns) {
   const int tiles_down = (m - 1) / tile_rows + 1;
-  return {int(blockIdx.x % tiles_down) * tile_rows, int(blockIdx.x / tiles_down) * tile_columns};
+  const int across = blockIdx.x / tiles_down + blockIdx.y;
+  return {int(blockIdx.x % tiles_down) * tile_rows, across * tile_columns};
 }

@@ -82,8 +82,11 @@ export type Builder = (program: Program) => Promise<Uint8Array>;
 
 function onceEach<T>(make: (program: Program) => T): (program: Program) => T {
   const made = new Map<string, T>();
+  // A source may be a megabyte that a thousand programs share, so keys hold only its number.
+  const sources: (string | undefined)[] = [];
   return (program) => {
-    const key = JSON.stringify(program);
+    if (!sources.includes(program.source)) sources.push(program.source);
+    const key = JSON.stringify({ ...program, source: sources.indexOf(program.source) });
     const value = made.get(key) ?? make(program);
     made.set(key, value);
     return value;

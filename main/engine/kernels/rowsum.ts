@@ -1,4 +1,5 @@
 import { ELEMENT_BYTES } from '../../../core/problem.ts';
+import type { Operands } from '../../../native/addon.ts';
 import { ceilDiv, int32, int64 } from '../packing.ts';
 import { gemmProgram } from './gemm-launch.ts';
 import type { Call, Kernel, Variant } from './kernel.ts';
@@ -18,8 +19,12 @@ interface RowsumPlan {
   wrongOnPurpose?: boolean;
 }
 
+export function rowsumParameters({ m, n, lda }: Call, { a, c }: Operands): ArrayBufferView[] {
+  return [int32(m), int32(n), int64(a), int32(lda), int64(c)];
+}
+
 function variantOf(plan: RowsumPlan, call: Call): Variant {
-  const { m, n, lda, outputType } = call;
+  const { m, n, outputType } = call;
   const program = gemmProgram(`${plan.name}.cu`, call);
   const slices = plan.sliced ? Math.min(MOST_SLICES, ceilDiv(n, LEAST_SLICE_COLUMNS)) : 1;
   const launch = { grid: [ceilDiv(m, plan.rows), slices], block: plan.block };
@@ -28,10 +33,10 @@ function variantOf(plan: RowsumPlan, call: Call): Variant {
     programs: [program],
     bind({ device, find }) {
       const kernel = find(program, 'rowsum');
-      return ({ a, c }) => {
+      return (operands) => {
         // Slices add to the sums, so each call must zero them, and that is part of its time.
-        if (plan.sliced) device.native.fill(c, 0, m * ELEMENT_BYTES[outputType]);
-        kernel.launch(launch, int32(m), int32(n), int64(a), int32(lda), int64(c));
+        if (plan.sliced) device.native.fill(operands.c, 0, m * ELEMENT_BYTES[outputType]);
+        kernel.launch(launch, ...rowsumParameters(call, operands));
       };
     },
   };

@@ -1,0 +1,37 @@
+/** The functions that a user's file must define, as the engine will call them. */
+import { isIntegerPrecision } from '../../../core/problem.ts';
+import type { Entry, Parameter } from '../entries.ts';
+import type { Call } from './kernel.ts';
+
+const named =
+  (type: Parameter['type']) =>
+  (name: string): Parameter => ({ name, type });
+const int = named('int');
+const pointer = named('pointer');
+
+function scalarType({ precision }: Call): Parameter['type'] {
+  if (isIntegerPrecision(precision)) return 'int';
+  return precision === 'fp64' ? 'double' : 'float';
+}
+
+/** @param launch The built-in kernel whose launch plan is borrowed, if any. */
+export function signaturesOf(call: Call, launch: string | null): Entry[] {
+  if (call.op === 'rowsum') {
+    const parameters = [int('m'), int('n'), pointer('a'), int('lda'), pointer('sums')];
+    return [{ name: 'rowsum', parameters }];
+  }
+  const scalar = named(scalarType(call));
+  const shape = ['m', 'n', 'k'].map(int);
+  const output = [scalar('beta'), pointer('c'), int('ldc')];
+  if (launch === 'wgmma') {
+    const maps = ['map_a', 'map_b', 'map_c'].map(named('struct'));
+    return [{ name: 'gemm', parameters: [...maps, ...shape, scalar('alpha'), ...output] }];
+  }
+  const inputs = [pointer('a'), int('lda'), pointer('b'), int('ldb')];
+  const parameters = [...shape, scalar('alpha'), ...inputs, ...output];
+  if (launch !== 'skinny') return [{ name: 'gemm', parameters }];
+  return [
+    { name: 'skinny', parameters: [...parameters, int('slice_depth'), pointer('parts')] },
+    { name: 'join_slices', parameters: [...parameters, int('slices'), pointer('parts')] },
+  ];
+}

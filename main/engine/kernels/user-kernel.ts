@@ -1,0 +1,168 @@
+/** Turns a user's file into kernels like any other, one for each combination of its values. */
+import { messageOf } from '../../../core/errors.ts';
+import { formatBytes } from '../../../core/format.ts';
+import {
+  parseKernelFile,
+  type Combination,
+  type KernelFile,
+  type KernelHeader,
+  type LaunchGeometry,
+} from '../../../core/kernel-file.ts';
+import { ELEMENT_BYTES, defaultOutputType, type Layout } from '../../../core/problem.ts';
+import type { Program } from '../compiler.ts';
+import type { Launch } from '../devices/cuda-function.ts';
+import type { Target } from '../devices/device.ts';
+import { ceilDiv } from '../packing.ts';
+import { gemmParameters, gemmProgram } from './gemm-launch.ts';
+import { KERNELS } from './index.ts';
+import { mismatch, Unsupported, type Call, type Kernel, type Variant } from './kernel.ts';
+import { rowsumParameters } from './rowsum.ts';
+import { signaturesOf } from './signatures.ts';
+
+/** These hold for every CUDA card. */
+const MOST_THREADS = 1024;
+const MOST_BLOCK_DEPTH = 64;
+const MOST_GRID_ROWS = 65_535;
+
+/** How the driver turns a launch down. Nothing has run, so the context is still sound. */
+const DECLINED_LAUNCH = /OUT_OF_RESOURCES|INVALID_VALUE/;
+
+/** @throws KernelFileError */
+export function kernelsOfFile(file: KernelFile): Kernel[] {
+  const header = parseKernelFile(file);
+  const lender = KERNELS.find(({ name }) => name === header.launch);
+  return header.combinations.map((combination) => ({
+    name: combination.kernel,
+    idea: `The kernel in ${file.name}.`,
+    deviceKind: 'cuda',
+    ops: [header.op],
+    precisions: header.precisions,
+    leastCapability: lender?.leastCapability,
+    mostCapability: lender?.mostCapability,
+    variants(call, target) {
+      checkCall(file, header, call);
+      const { geometry } = combination;
+      const variants = geometry
+        ? [ownVariant(file, combination, geometry, call, target)]
+        : borrowedVariants(file, combination, lender, call, target);
+      return variants.map(explainingDeclines);
+    },
+  }));
+}
+
+/** A kernel cannot tell that it is handed a layout or a type that it was not written for. */
+function checkCall({ name }: KernelFile, header: KernelHeader, call: Call): void {
+  const layout: Layout = `${call.transA ? 'T' : 'N'}${call.transB ? 'T' : 'N'}`;
+  const layouts = header.layouts ?? (header.launch === null ? ['NN'] : [layout]);
+  if (call.op === 'gemm' && !layouts.includes(layout)) {
+    throw new Unsupported(`${name} takes ${layouts.join(', ')}: "layouts:" lacks ${layout}.`);
+  }
+  const outputType = header.outputType ?? defaultOutputType(call.precision);
+  if (header.launch === null && call.outputType !== outputType) {
+    throw new Unsupported(`${name} writes ${outputType}: "output:" is not ${call.outputType}.`);
+  }
+}
+
+function checkLimits({ grid, block }: Launch, sharedBytes: number, target: Target): void {
+  const threads = threadsOf(block);
+  if (threads > MOST_THREADS) {
+    throw new Unsupported(`A block of ${threads} threads is over the limit of ${MOST_THREADS}.`);
+  }
+  if ((block[2] ?? 1) > MOST_BLOCK_DEPTH) {
+    throw new Unsupported(`A block's third dimension can be at most ${MOST_BLOCK_DEPTH}.`);
+  }
+  if ((grid[1] ?? 1) > MOST_GRID_ROWS) {
+    throw new Unsupported(`The grid's y would be ${grid[1]}, over the limit of ${MOST_GRID_ROWS}.`);
+  }
+  if (sharedBytes > target.sharedBytes) {
+    const most = `${target.sharedBytes} (${formatBytes(target.sharedBytes)})`;
+    throw new Unsupported(`Needs ${sharedBytes} bytes of shared memory; a block can have ${most}.`);
+  }
+}
+
+function threadsOf(block: number[]): number {
+  return block.reduce((product, side) => product * side, 1);
+}
+
+function ownVariant(
+  { name, source }: KernelFile,
+  { values }: Combination,
+  { tile, block, sharedBytes, slices }: LaunchGeometry,
+  call: Call,
+  target: Target,
+): Variant {
+  const isGemm = call.op === 'gemm';
+  const across = isGemm ? ceilDiv(call.n, tile[1]) : (slices ?? 1);
+  const launch = { grid: [ceilDiv(call.m, tile[0]), across], block };
+  checkLimits(launch, sharedBytes, target);
+  const program = { ...gemmProgram(name, call, values), source, entries: signaturesOf(call, null) };
+  const parametersOf = isGemm ? gemmParameters : rowsumParameters;
+  return {
+    config: { ...values, tile: tile.join('×'), block: block.join('×') },
+    programs: [program],
+    bind({ device, find }) {
+      const kernel = find(program, call.op, sharedBytes);
+      if (kernel.blocksPerProcessor(threadsOf(block)) === 0) throw tooLarge();
+      return (operands) => {
+        // Slices add to the sums, so each call must zero them, and that is part of its time.
+        if (slices) device.native.fill(operands.c, 0, call.m * ELEMENT_BYTES[call.outputType]);
+        kernel.launch(launch, ...parametersOf(call, operands));
+      };
+    },
+  };
+}
+
+/** The lender's variants, with the user's source in place of its own. */
+function borrowedVariants(
+  { name, source }: KernelFile,
+  { values }: Combination,
+  lender: Kernel | undefined,
+  call: Call,
+  target: Target,
+): Variant[] {
+  if (!lender) throw new Error(`${name} has no launch plan.`);
+  const unfit = mismatch(lender, call);
+  if (unfit !== null) throw new Unsupported(unfit);
+  const replace = (program: Program): Program => {
+    const taken = Object.keys(values).find((key) => Object.hasOwn(program.defines, key));
+    if (taken) throw new Unsupported(`"launch: ${lender.name}" sets ${taken}; the header cannot.`);
+    const entries = signaturesOf(call, lender.name);
+    return { file: name, source, defines: { ...program.defines, ...values }, entries };
+  };
+  return lender.variants(call, target).map((variant) => {
+    const replaced = new Map(variant.programs?.map((program) => [program, replace(program)]));
+    return {
+      ...variant,
+      config: { ...values, ...variant.config },
+      programs: [...replaced.values()],
+      bind: (toolbox) =>
+        variant.bind({
+          ...toolbox,
+          find: (program, ...rest) => toolbox.find(replaced.get(program) ?? program, ...rest),
+        }),
+    };
+  });
+}
+
+function tooLarge(): Unsupported {
+  return new Unsupported(
+    'The card cannot launch this block: it needs too many registers or too much shared memory, or has more threads than its __launch_bounds__.',
+  );
+}
+
+function explainingDeclines(variant: Variant): Variant {
+  const explaining = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      throw DECLINED_LAUNCH.test(messageOf(error)) ? tooLarge() : error;
+    }
+  };
+  return {
+    ...variant,
+    bind(toolbox) {
+      const enqueue = explaining(() => variant.bind(toolbox));
+      return (operands) => explaining(() => enqueue(operands));
+    },
+  };
+}

@@ -1,0 +1,30 @@
+/** Spares a sweep the time limit at every size, once a user's kernel has run into it. */
+import { problemLabel } from '../../core/format.ts';
+import { isKernelOf, type KernelFile } from '../../core/kernel-file.ts';
+import type { ExactProblem, Problem } from '../../core/problem.ts';
+import { makeResult, type Result } from '../../core/result.ts';
+
+/** Both a hang's reason and that of a compile that never ends say this. */
+const OUT_OF_TIME = 'within the time limit of';
+
+export class HungKernels {
+  readonly #file: KernelFile | undefined;
+  readonly #hungAt = new Map<string, Problem>();
+
+  constructor(file: KernelFile | undefined) {
+    this.#file = file;
+  }
+
+  note({ kernel, problem, status, reason }: Result): void {
+    const hung = status === 'failed' && reason?.includes(OUT_OF_TIME);
+    if (hung && this.#file && isKernelOf(this.#file, kernel)) this.#hungAt.set(kernel, problem);
+  }
+
+  /** The result that stands for a kernel that has hung; null if it should be tried. */
+  skipped(kernel: string, problem: ExactProblem): Result | null {
+    const earlier = this.#hungAt.get(kernel);
+    if (!earlier) return null;
+    const reason = `Not tried, since it reached the time limit at ${problemLabel(earlier)}.`;
+    return makeResult({ problem, kernel, status: 'skipped', reason });
+  }
+}
