@@ -1,6 +1,6 @@
 <!-- @component One problem in every run of a card. -->
 <script lang="ts">
-  import { problemLabel } from '../../core/format.ts';
+  import { plural, problemLabel } from '../../core/format.ts';
   import type { ProblemHistory } from '../../core/problem-history.ts';
   import type { Problem } from '../../core/problem.ts';
   import { liveQuery } from '../api/query.svelte.ts';
@@ -10,7 +10,6 @@
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { counted } from '../ui/run-text.ts';
   import { HISTORY_COLUMNS, historyRows } from './problem-history-table.ts';
   import ProblemChart from './ProblemChart.svelte';
 
@@ -26,7 +25,7 @@
 <Page title="History of {problemLabel(problem)}">
   {#snippet subtitle()}
     {#if query.value}
-      {counted(query.value.entries.length, 'run')} on {query.value.card ?? 'an unnamed device'}
+      {plural(query.value.entries.length, 'run')} on {query.value.card ?? 'an unnamed device'}
     {/if}
   {/snippet}
   {#snippet actions()}

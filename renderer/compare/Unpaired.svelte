@@ -1,8 +1,8 @@
 <script lang="ts">
+  import { plural } from '../../core/format.ts';
   import type { RatedResult } from '../../core/run.ts';
   import { resultColumns } from '../run/result-columns.ts';
   import DataTable from '../ui/DataTable.svelte';
-  import { counted } from '../ui/run-text.ts';
 
   const { runName, results }: { runName: string; results: RatedResult[] } = $props();
 
@@ -12,7 +12,7 @@
 {#if results.length > 0}
   <details bind:open>
     <summary class="muted">
-      {counted(results.length, 'result')} of {runName} with no partner
+      {plural(results.length, 'result')} of {runName} with no partner
     </summary>
     {#if open}
       <DataTable label="No partner in {runName}" columns={resultColumns(results)} rows={results} />

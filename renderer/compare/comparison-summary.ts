@@ -1,7 +1,7 @@
 /** What the summary of a comparison says about each run. */
 import { sharedCaveats } from '../../core/compare.ts';
 import type { RunComparison, Verdict } from '../../core/comparison.ts';
-import { counted } from '../ui/run-text.ts';
+import { plural } from '../../core/format.ts';
 import type { Tag } from '../ui/tone.ts';
 import { verdictTag } from './comparison-tables.ts';
 
@@ -24,7 +24,7 @@ export function verdictTags({ pairs, broken }: RunComparison): Tag[] {
 
 export function meanText({ run, pairs }: RunComparison): string {
   if (pairs.length > 0)
-    return `the speed, as the geometric mean of ${counted(pairs.length, 'pair')}`;
+    return `the speed, as the geometric mean of ${plural(pairs.length, 'pair')}`;
   return run.state === 'running' ? 'no pair yet' : 'no pair';
 }
 
@@ -43,11 +43,11 @@ export function cautionsOf({
   if (kernelPairs.length > 0) cautions.push('Only the paired kernels count.');
   if (byFastest > 0) {
     cautions.push(
-      `No kernel is shared in ${counted(byFastest, 'pair')}, so each run’s fastest stands.`,
+      `No kernel is shared in ${plural(byFastest, 'pair')}, so each run’s fastest stands.`,
     );
   }
-  if (unpaired > 0) cautions.push(`${counted(unpaired, 'result')} with no partner.`);
+  if (unpaired > 0) cautions.push(`${plural(unpaired, 'result')} with no partner.`);
   if (caveats.length > 0) cautions.push(`Caveats for every pair: ${caveats.join(', ')}.`);
-  if (withMore > 0) cautions.push(`${counted(withMore, 'pair')} with caveats, given in the table.`);
+  if (withMore > 0) cautions.push(`${plural(withMore, 'pair')} with caveats, given in the table.`);
   return cautions;
 }

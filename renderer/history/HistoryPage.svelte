@@ -1,5 +1,6 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import { plural } from '../../core/format.ts';
   import { SOURCES, type RunSummary } from '../../core/run.ts';
   import { Action } from '../api/action.svelte.ts';
   import { liveRuns } from '../api/runs.svelte.ts';
@@ -8,7 +9,6 @@
   import { hrefOf } from '../shell/routes.ts';
   import ActionError from '../ui/ActionError.svelte';
   import Page from '../ui/Page.svelte';
-  import { counted } from '../ui/run-text.ts';
   import FilterBar from './FilterBar.svelte';
   import { isFiltering, OWN_SOURCES, toRunFilter } from './filters.ts';
   import { OWN_COLUMNS, PUBLISHED_COLUMNS, TRASH_COLUMNS } from './history-columns.ts';
@@ -45,7 +45,7 @@
 <Page title="History">
   {#snippet subtitle()}
     {#if selected.length > 0}
-      {counted(selected.length, 'run')} ticked.
+      {plural(selected.length, 'run')} ticked.
       {#if selected.length > 1 && !trashed}The first is the baseline.{/if}
       <button class="quiet untick" onclick={() => tickedIds.clear()}>Untick</button>
     {:else}

@@ -1,10 +1,10 @@
 <script lang="ts">
+  import { plural } from '../../core/format.ts';
   import type { Run } from '../../core/run.ts';
   import type { Action } from '../api/action.svelte.ts';
   import { lab } from '../api/client.svelte.ts';
   import ActionButton from '../ui/ActionButton.svelte';
   import ConfirmDialog from '../ui/ConfirmDialog.svelte';
-  import { counted } from '../ui/run-text.ts';
   import { historyView, restoreRuns } from './history-view.svelte.ts';
 
   const { runs, action }: { runs: Run[]; action: Action } = $props();
@@ -28,7 +28,7 @@
 </ActionButton>
 
 {#if asking}
-  <ConfirmDialog title="Delete {counted(runs.length, 'run')}?" confirmLabel="Delete" {onAnswer}>
+  <ConfirmDialog title="Delete {plural(runs.length, 'run')}?" confirmLabel="Delete" {onAnswer}>
     <p>{runs.map(({ name }) => name).join(', ')}</p>
     <p class="muted">The results are deleted too. This cannot be undone.</p>
   </ConfirmDialog>

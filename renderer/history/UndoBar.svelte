@@ -1,10 +1,10 @@
 <!-- @component Offers to undo the latest deletion, on whichever page is open. -->
 <script lang="ts">
+  import { plural } from '../../core/format.ts';
   import { Action } from '../api/action.svelte.ts';
   import { keysLabel, keysOf } from '../shell/shortcuts.ts';
   import ActionButton from '../ui/ActionButton.svelte';
   import ActionError from '../ui/ActionError.svelte';
-  import { counted } from '../ui/run-text.ts';
   import { historyView, restoreRuns } from './history-view.svelte.ts';
 
   const UNDO_KEYS = 'CmdOrCtrl+Z';
@@ -12,7 +12,7 @@
 
   const action = new Action();
   const runs = $derived(historyView.justDeleted);
-  const what = $derived(runs.length === 1 ? `“${runs[0]?.name}”` : counted(runs.length, 'run'));
+  const what = $derived(runs.length === 1 ? `“${runs[0]?.name}”` : plural(runs.length, 'run'));
   const undo = (): Promise<void> => restoreRuns(runs);
 
   function onKey(event: KeyboardEvent): void {

@@ -37,7 +37,3 @@ export function deviceName(run: Run): string {
 export function formatDate(iso: string | null): string {
   return iso === null ? '' : DATE_FORMAT.format(new Date(iso));
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
