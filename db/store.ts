@@ -2,6 +2,7 @@
 import type Database from 'better-sqlite3';
 import { UserError } from '../core/errors.ts';
 import { editedRun, type RunEdit, type RunFilter, type RunLabels } from '../core/history.ts';
+import type { SaveOutcome } from '../core/import.ts';
 import type { KernelFile } from '../core/kernel-file.ts';
 import type { Result } from '../core/result.ts';
 import type { Run, RunState, RunSummary, RunWithResults } from '../core/run.ts';
@@ -76,6 +77,27 @@ export class Store {
       if (kernelFile) saveKernelFile(this.#prepare, run.id, kernelFile);
       results.forEach((result, position) => this.#insertResult(run.id, position, result));
     });
+  }
+
+  /** Saves all of the runs whose ids are new, or else none. Says what it did with each. */
+  addRuns(runs: RunWithResults[]): SaveOutcome[] {
+    const outcomes: SaveOutcome[] = [];
+    this.#write(() => {
+      for (const each of runs) {
+        const outcome = this.outcomeOfSaving(each.run.id);
+        if (outcome === 'added') this.addRun(each);
+        outcomes.push(outcome);
+      }
+    });
+    return outcomes;
+  }
+
+  /** What `addRuns` would do now with a run of this id. */
+  outcomeOfSaving(runId: string): SaveOutcome {
+    if (publishedRun(runId)) return 'built-in';
+    const row = this.#guard(() => this.#findRow(runId));
+    if (!row) return 'added';
+    return row.trashed ? 'trashed' : 'present';
   }
 
   /** Commits one result. `position` is its index among the plan's steps × kernels, and is new. */
