@@ -69,3 +69,13 @@ test('a series that would lie on the floor calls for a log scale', () => {
   expect(needsLogScale(against(15))).toBe(false);
   expect(needsLogScale(against(300))).toBe(true);
 });
+
+test('many irregular shapes are scattered by their work, with no line and no bars', () => {
+  const results = Array.from({ length: 30 }, (_, index) => cube(100, 1, { n: index + 1 }));
+  expect(plotsOf(...results.slice(0, 24))[0].axis).toBe('shapes');
+  const option = throughputOption(plotsOf(...results)[0], LINEAR);
+  expect(option.xAxis.type).toBe('log');
+  expect(option.xAxis.axisLabel.formatter(1e12)).toBe('10¹²');
+  expect(option.series[0]).toMatchObject({ type: 'line', lineStyle: { width: 0 } });
+  expect(option.series[0].data.at(-1).value[0]).toBe(300_000);
+});

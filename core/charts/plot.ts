@@ -11,7 +11,7 @@ export interface Layer {
 }
 
 export interface Point {
-  /** The size on a log axis, or the place among the plot's `shapes`. */
+  /** The size or the work on a log axis, or the place among the plot's `shapes`. */
   x: number;
   rate: number;
   result: RatedResult;
@@ -26,8 +26,9 @@ export interface Series {
 /**
  * `log`: sizes on a log axis. `steps`: sizes evenly spaced, since some are too close to be told
  * apart otherwise. `shapes`: shapes that one number does not describe, so no line joins them.
+ * `work`: too many such shapes to name, scattered by m×n×k on a log axis.
  */
-export type SizeAxis = 'log' | 'steps' | 'shapes';
+export type SizeAxis = 'log' | 'steps' | 'shapes' | 'work';
 
 export interface Plot {
   unit: Unit;
@@ -41,6 +42,8 @@ export interface Plot {
 const LEAST_VISIBLE_RATIO = 1.02;
 /** Beyond this many, sizes are a curve to be seen whole rather than points to be told apart. */
 const MOST_STEPS = 64;
+/** Beyond this many, bars are slivers and most have no label. */
+const MOST_SHAPES = 24;
 
 interface Entry {
   seriesName: string;
@@ -54,7 +57,9 @@ function hasOneSize({ op, m, n, k }: Problem): boolean {
 }
 
 function sizeAxisOf(problems: Problem[]): SizeAxis {
-  if (!problems.every(hasOneSize)) return 'shapes';
+  if (!problems.every(hasOneSize)) {
+    return new Set(problems.map(shapeLabel)).size > MOST_SHAPES ? 'work' : 'shapes';
+  }
   const sizes = [...new Set(problems.map(({ m }) => m))].sort((a, b) => a - b);
   if (sizes.length > MOST_STEPS) return 'log';
   const crowded = sizes.some((size, i) => size < LEAST_VISIBLE_RATIO * (sizes[i - 1] ?? 0));
@@ -80,10 +85,12 @@ function plotOf(entries: Entry[], unit: Unit, seriesNames: string[]): Plot {
     ...new Set(entries.toSorted(bySize).map(({ result }) => shapeLabel(result.problem))),
   ];
   const places = new Map(shapes.map((label, place) => [label, place]));
-  const toPoint = ({ rate, result }: Entry): Point => {
-    const x = axis === 'log' ? result.problem.m : (places.get(shapeLabel(result.problem)) ?? 0);
-    return { x, rate, result };
+  const xOf = (problem: Problem): number => {
+    if (axis === 'log') return problem.m;
+    if (axis === 'work') return problem.m * problem.n * problem.k;
+    return places.get(shapeLabel(problem)) ?? 0;
   };
+  const toPoint = ({ rate, result }: Entry): Point => ({ x: xOf(result.problem), rate, result });
   const groups = Map.groupBy(entries, ({ seriesName }) => seriesName);
   const series = [...groups].map(([name, group]) => ({
     name,

@@ -16,6 +16,9 @@ import {
 
 /** More markers than this in a series hide its line, and are slow to draw. */
 const MOST_MARKERS = 200;
+/** A crowd of markers must let those beneath show. */
+const CROWD_MARKER_PX = 6;
+const SUPERSCRIPT_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 export interface ThroughputView extends View {
   logScale: boolean;
@@ -31,8 +34,17 @@ interface Drawing {
   measure: Measure;
 }
 
+function powerOfTen(value: number): string {
+  const exponent = String(Math.round(Math.log10(value)));
+  return `10${exponent.replace(/\d/g, (digit) => SUPERSCRIPT_DIGITS.charAt(Number(digit)))}`;
+}
+
 function xAxisOf({ plot: { axis, shapes, series }, view }: Drawing): ChartOption['xAxis'] {
   const shared = { ...xAxisStyle(view.palette), name: axis === 'shapes' ? 'Shape' : 'Size' };
+  if (axis === 'work') {
+    const axisLabel = { ...shared.axisLabel, formatter: powerOfTen };
+    return { ...shared, name: `m×n×k, of ${shapes.length} shapes`, type: 'log', axisLabel };
+  }
   if (axis !== 'log') {
     return { ...shared, type: 'category', data: shapes, splitLine: { show: false } };
   }
@@ -104,7 +116,7 @@ function skipsSteps({ axis }: Plot, points: Placed[]): boolean {
 
 function line(series: Series, { plot, view: { palette }, measure }: Drawing): SeriesOption[] {
   const points = placed(series, measure);
-  const isJoined = plot.axis !== 'shapes';
+  const isJoined = plot.axis === 'log' || plot.axis === 'steps';
   const showSymbol = !isJoined || points.length <= MOST_MARKERS;
   const abovePeak = points.filter(({ result }) => result.abovePeak).map(({ x, y }) => [x, y]);
   const { colour } = seriesStyle(series.styleIndex, palette);
@@ -114,6 +126,7 @@ function line(series: Series, { plot, view: { palette }, measure }: Drawing): Se
       name: series.name,
       data: points.map((point) => itemOf(series.name, point, measure)),
       showSymbol,
+      ...(plot.axis === 'work' && { symbolSize: CROWD_MARKER_PX }),
       lineStyle: {
         width: isJoined ? 1.75 : 0,
         type: skipsSteps(plot, points) ? 'dotted' : 'solid',
