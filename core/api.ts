@@ -1,5 +1,6 @@
 /** The one contract between the lab service and whatever shows it: window, browser or terminal. */
 import { z } from 'zod';
+import { adviceRequestSchema } from './advice/plan.ts';
 import type { Command, View } from './commands.ts';
 import type { Comparison } from './comparison.ts';
 import { runEditSchema, runFilterSchema, type RunLabels } from './history.ts';
@@ -9,6 +10,10 @@ import {
   type Inspection,
   type KernelCheck,
 } from './inspection.ts';
+import { kernelDraftSchema, type KernelDraft } from './kernel-draft.ts';
+import { kernelFileSchema, type KernelFile } from './kernel-file.ts';
+import { layoutExampleSchema, type LayoutProduct } from './layouts.ts';
+import type { KernelChange, KernelVersion } from './kernel-versions.ts';
 import type { Machine } from './machine.ts';
 import { repeatRequestSchema } from './plan-like.ts';
 import type { TimeRange } from './plan-time.ts';
@@ -18,8 +23,6 @@ import type { RunReport, RunSummary } from './run.ts';
 import { savedPresetSchema, type SavedPreset } from './saved-preset.ts';
 import { sweepRequestSchema } from './sweep.ts';
 
-const kernelFileSchema = z.strictObject({ name: z.string(), source: z.string() });
-type KernelFile = z.infer<typeof kernelFileSchema>;
 const none = z.strictObject({});
 /** A run's id, the start of its id, or its name. */
 const oneRun = z.strictObject({ runId: z.string() });
@@ -42,6 +45,10 @@ export const API_INPUTS = {
   startSweep: sweepRequestSchema,
   /** Measures the problems of any run on a device of this machine. */
   repeatRun: repeatRequestSchema,
+  /** Measures a shape and its neighbours. The finished run's report has the advice. */
+  startAdvice: adviceRequestSchema,
+  /** Never waits for a sweep. */
+  multiplyLayout: z.strictObject({ example: layoutExampleSchema, device: z.string().optional() }),
   resumeRun: oneRun,
   cancelRun: oneRun,
   awaitRun: oneRun,
@@ -63,6 +70,12 @@ export const API_INPUTS = {
   /** The run names the card. */
   problemHistory: oneRun.extend({ problem: problemSchema }),
   exportRuns: z.strictObject({ runIds: z.array(z.string()), format: z.enum(['csv', 'json']) }),
+  kernelDraft: none,
+  saveKernelDraft: kernelDraftSchema,
+  /** Takes a kernel file's name. */
+  kernelVersions: z.strictObject({ name: z.string() }),
+  /** Takes two runs of kernel files. */
+  kernelChange: z.strictObject({ before: z.string(), after: z.string() }),
   kernelCatalog: none,
   /** Takes a built-in kernel that has `sources`. */
   kernelStarter: z.strictObject({ kernel: z.string() }),
@@ -137,6 +150,8 @@ export interface ApiOutputs {
   startSweep: { runIds: string[] };
   /** Returns once the new run is saved, before it is measured. */
   repeatRun: { runIds: string[] };
+  startAdvice: { runIds: string[] };
+  multiplyLayout: LayoutProduct;
   resumeRun: { runIds: string[] };
   /** Returns once the run has stopped. */
   cancelRun: null;
@@ -158,6 +173,12 @@ export interface ApiOutputs {
   compareRuns: Comparison;
   problemHistory: ProblemHistory;
   exportRuns: ExportedFile;
+  /** What the window's editor holds; null until a kernel has been opened in it. */
+  kernelDraft: { draft: KernelDraft | null };
+  saveKernelDraft: null;
+  /** Newest first. */
+  kernelVersions: KernelVersion[];
+  kernelChange: KernelChange;
   kernelCatalog: CatalogEntry[];
   /** A copy of a built-in kernel, with a header that makes it ready to run. */
   kernelStarter: KernelFile;
@@ -198,9 +219,13 @@ export interface Bridge extends Dispatcher {
   saveFile(file: ExportedFile): Promise<Outcome<boolean>>;
 }
 
-/** What `window.gemmlab` has besides, for the desktop's menu. */
+/** What `window.gemmlab` has besides, for the desktop's menu and files. */
 export interface DesktopBridge extends Bridge {
   /** Returns the function that ends the subscription. */
   onCommand(listener: (command: Command) => unknown): () => void;
   showView(view: View): Promise<Outcome<null>>;
+  /** Lets the user choose a .cu file, which is then watched instead of the last. Null if none. */
+  openKernelFile(): Promise<Outcome<KernelFile | null>>;
+  /** Hears each save of the watched file. Returns the function that ends the subscription. */
+  onKernelFile(listener: (file: Outcome<KernelFile>) => unknown): () => void;
 }

@@ -65,6 +65,11 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX kernel_files_by_name ON kernel_files (name);
 
+  CREATE TABLE kernel_draft (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    draft TEXT NOT NULL -- JSON
+  ) STRICT;
+
   CREATE TABLE presets (
     name TEXT PRIMARY KEY COLLATE NOCASE,
     question TEXT NOT NULL,

@@ -1,9 +1,15 @@
 <script lang="ts">
+  import AdvicePage from './advice/AdvicePage.svelte';
   import { connection } from './api/client.svelte.ts';
   import ComparePage from './compare/ComparePage.svelte';
   import ProblemPage from './compare/ProblemPage.svelte';
   import HistoryPage from './history/HistoryPage.svelte';
   import UndoBar from './history/UndoBar.svelte';
+  import EditorPage from './kernels/EditorPage.svelte';
+  import KernelsPage from './kernels/KernelsPage.svelte';
+  import ReplaceDraft from './kernels/ReplaceDraft.svelte';
+  import VersionsPage from './kernels/VersionsPage.svelte';
+  import LayoutsPage from './layouts/LayoutsPage.svelte';
   import RunPage from './run/RunPage.svelte';
   import Commands from './shell/Commands.svelte';
   import { currentRoute } from './shell/router.svelte.ts';
@@ -17,6 +23,7 @@
 </script>
 
 <Commands />
+<ReplaceDraft />
 <div class="shell">
   <Sidebar {route} />
   <main>
@@ -33,6 +40,16 @@
       {#key route.runId}<RunPage runId={route.runId} />{/key}
     {:else if route.page === 'history'}
       <HistoryPage />
+    {:else if route.page === 'kernels'}
+      <KernelsPage kernel={route.kernel} />
+    {:else if route.page === 'editor'}
+      <EditorPage />
+    {:else if route.page === 'versions'}
+      {#key route.name}<VersionsPage name={route.name} />{/key}
+    {:else if route.page === 'advice'}
+      <AdvicePage runId={route.runId} />
+    {:else if route.page === 'layouts'}
+      <LayoutsPage />
     {:else if route.page === 'problem'}
       <ProblemPage runId={route.runId} problem={route.problem} />
     {:else}

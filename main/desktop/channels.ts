@@ -1,12 +1,14 @@
 /** Every message between the window and the main process. */
-import type { DesktopBridge, LabEvent } from '../../core/api.ts';
+import type { DesktopBridge, LabEvent, Outcome } from '../../core/api.ts';
 import type { Command } from '../../core/commands.ts';
+import type { KernelFile } from '../../core/kernel-file.ts';
 
 /** What the window may ask. Each channel is the bridge's method of the same name. */
-export type Requests = Pick<DesktopBridge, 'call' | 'saveFile' | 'showView'>;
+export type Requests = Pick<DesktopBridge, 'call' | 'saveFile' | 'showView' | 'openKernelFile'>;
 
 /** What the window is told, by channel. */
 export interface Messages {
   event: LabEvent;
   command: Command;
+  kernelFile: Outcome<KernelFile>;
 }

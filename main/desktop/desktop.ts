@@ -7,6 +7,7 @@ import { DEFAULT_DATABASE } from '../paths.ts';
 import { createLab, type Lab } from '../service/lab.ts';
 import type { ElectronParts } from './electron-parts.ts';
 import { answer, tell } from './ipc.ts';
+import { KernelWatch } from './kernel-watch.ts';
 import { menuTemplate, updateMenu } from './menu.ts';
 import { PAGE_URL } from './protocol.ts';
 import { saveFile } from './save-file.ts';
@@ -27,6 +28,7 @@ export class Desktop {
   readonly #state: WindowState;
   readonly #window: BrowserWindow;
   readonly #sweeps: SweepWatch;
+  readonly #kernelFile = new KernelWatch((file) => tell(this.#window, 'kernelFile', file));
   #lab: Lab;
   #loads = 0;
   #closing: 'no' | 'asking' | 'agreed' = 'no';
@@ -83,6 +85,7 @@ export class Desktop {
   }
 
   closeLab(): Promise<void> {
+    this.#kernelFile.stop();
     return this.#lab.close();
   }
 
@@ -123,6 +126,10 @@ export class Desktop {
     answer(ipcMain, 'saveFile', async (file) => ({
       ok: true,
       value: await saveFile(dialog, this.#window, file),
+    }));
+    answer(ipcMain, 'openKernelFile', async () => ({
+      ok: true,
+      value: await this.#kernelFile.open(dialog, this.#window),
     }));
     answer(ipcMain, 'showView', (input) => {
       const view = viewSchema.parse(input);

@@ -42,7 +42,7 @@ export function menuTemplate(actions: MenuActions): Item[] {
     groups('&Run', items('edit', 'resume', 'delete')),
     groups(
       '&View',
-      items('sweep', 'history', 'compare'),
+      items('sweep', 'history', 'compare', 'kernels', 'advice', 'layouts'),
       items('back', 'forward'),
       [{ label: 'Theme', submenu: themes }],
       roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),

@@ -23,6 +23,8 @@ const bridge: DesktopBridge = {
   call: request('call'),
   saveFile: request('saveFile'),
   showView: request('showView'),
+  openKernelFile: request('openKernelFile'),
+  onKernelFile: (listener) => listen('kernelFile', listener),
   subscribe: (listener) => listen('event', listener),
   onCommand: (listener) => listen('command', listener),
 };

@@ -26,13 +26,16 @@ const SAFETY_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
+/** Room for the largest kernel file, however many of its characters JSON escapes. */
+const MOST_BODY_BYTES = 8_000_000;
+
 export async function startServer(
   dispatcher: Dispatcher,
   { port = 0, rendererFolder = RENDERER_FOLDER }: ServerOptions = {},
 ): Promise<Server> {
   const token = newToken();
   // Event streams never end by themselves, so closing must cut them.
-  const app = fastify({ forceCloseConnections: true });
+  const app = fastify({ forceCloseConnections: true, bodyLimit: MOST_BODY_BYTES });
   app.addHook('onRequest', (_request, reply, done) => {
     reply.headers(SAFETY_HEADERS);
     done();

@@ -11,12 +11,17 @@ import {
 import { compareRuns } from '../../core/compare.ts';
 import { UserError, messageOf } from '../../core/errors.ts';
 import { withFindings } from '../../core/findings/index.ts';
+import { kernelChange } from '../../core/kernel-versions.ts';
 import { PRESETS } from '../../core/presets.ts';
+import { readDraft, writeDraft } from '../../db/kernel-draft.ts';
+import { listVersions } from '../../db/kernel-versions.ts';
 import { exportRuns } from '../export/index.ts';
 import { historyOf } from './comparing.ts';
 import { localEngine, type EngineCommand } from './engine-client.ts';
 import { EventHub } from './events.ts';
 import { History } from './history.ts';
+import { LayoutExplorer } from './layout-explorer.ts';
+import { KernelTools, type KernelApi } from './kernel-tools.ts';
 import { shownRun } from './run-parts.ts';
 import { Sweeps } from './sweeps.ts';
 
@@ -38,7 +43,11 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
   const emit = (event: LabEvent): void => events.emit(event);
   const history = new History(databaseFile, emit);
   const sweeps = new Sweeps(history, engine, emit);
-  const api = createApi(history, sweeps, emit);
+  const explorer = new LayoutExplorer(engine, () => history.isGpuBusy());
+  events.subscribe(({ type }) => {
+    if (type === 'runs') void explorer.makeWay();
+  });
+  const api = createApi(history, sweeps, explorer, emit);
   let closing: Promise<void> | undefined;
   return {
     api,
@@ -48,14 +57,19 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
       return events.subscribe(listener);
     },
     close: () =>
-      (closing ??= sweeps.close().then(() => {
+      (closing ??= Promise.all([sweeps.close(), explorer.close()]).then(() => {
         events.flush();
         history.close();
       })),
   };
 }
 
-function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => void): LabApi {
+function createApi(
+  history: History,
+  sweeps: Sweeps,
+  explorer: LayoutExplorer,
+  emit: (event: LabEvent) => void,
+): LabApi {
   const { queue, presets } = sweeps;
   const idOf = (reference: string): string =>
     queue.has(reference) ? reference : history.store.resolveRun(reference).id;
@@ -73,6 +87,8 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
     previewSweep: (request) => sweeps.preview(request),
     startSweep: async (request) => ({ runIds: await sweeps.start(request) }),
     repeatRun: async (request) => ({ runIds: await sweeps.repeat(request) }),
+    startAdvice: async (request) => ({ runIds: await sweeps.advise(request) }),
+    multiplyLayout: ({ example, device }) => explorer.multiply(example, device ?? null),
     resumeRun: async ({ runId }) => ({ runIds: await sweeps.resume(runId) }),
     async cancelRun({ runId }) {
       const id = idOf(runId);
@@ -109,6 +125,15 @@ function createApi(history: History, sweeps: Sweeps, emit: (event: LabEvent) => 
       return compareRuns(reports, leastDifferencePercent, kernelPairs);
     }),
     problemHistory: promised(({ runId, problem }) => historyOf(history.store, runId, problem)),
+    kernelDraft: promised(() => ({ draft: history.store.read(readDraft) })),
+    saveKernelDraft: promised((draft) => {
+      history.store.change((prepare) => writeDraft(prepare, draft));
+      return null;
+    }),
+    kernelVersions: promised(({ name }) => history.store.read((sql) => listVersions(sql, name))),
+    kernelChange: promised(({ before, after }) =>
+      kernelChange(history.report(before), history.report(after)),
+    ),
     exportRuns: promised(({ runIds, format }) => {
       const runs = [...new Set(runIds.map(idOf))].map((runId) => history.load(runId));
       return exportRuns(runs, format);

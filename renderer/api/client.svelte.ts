@@ -1,5 +1,12 @@
 import { API_INPUTS } from '../../core/api.ts';
-import type { ApiInput, ApiMethod, LabApi, LabEvent, Outcome } from '../../core/api.ts';
+import type {
+  ApiInput,
+  ApiMethod,
+  ExportedFile,
+  LabApi,
+  LabEvent,
+  Outcome,
+} from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
 import { openTransport } from './transport.ts';
 
@@ -20,7 +27,7 @@ const transport = openTransport((connected) => {
 });
 transport.subscribe(announce);
 
-function unwrap<T>(outcome: Outcome<T>): T {
+export function unwrap<T>(outcome: Outcome<T>): T {
   if (outcome.ok) return outcome.value;
   const { kind, message } = outcome.error;
   throw kind === 'user' ? new UserError(message) : new Error(`Internal error: ${message}`);
@@ -42,7 +49,12 @@ export function onChange(listener: (change: Change) => void): () => void {
   return () => changes.removeEventListener('change', forward);
 }
 
+/** False if the user chose not to save it. */
+export async function saveFile(file: ExportedFile): Promise<boolean> {
+  return unwrap(await transport.saveFile(file));
+}
+
 /** Exports runs to a file of the user's choosing. */
 export async function saveRuns(request: ApiInput<'exportRuns'>): Promise<void> {
-  unwrap(await transport.saveFile(await lab.exportRuns(request)));
+  await saveFile(await lab.exportRuns(request));
 }

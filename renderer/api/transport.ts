@@ -15,7 +15,7 @@ const NO_ANSWER = 'The GEMM Lab server does not answer.';
 const DOWNLOAD_GRACE_MS = 60_000;
 
 /** Null in a browser. */
-export function desktop(): Pick<DesktopBridge, 'onCommand' | 'showView'> | null {
+export function desktop(): Omit<DesktopBridge, keyof Bridge> | null {
   return window.gemmlab ?? null;
 }
 

@@ -17,7 +17,7 @@
 
   function onKey(event: KeyboardEvent): void {
     if (runs.length === 0 || keysOf(event) !== UNDO_KEYS) return;
-    if (document.activeElement?.closest(KEEPS_ITS_OWN_UNDO)) return;
+    if (event.defaultPrevented || document.activeElement?.closest(KEEPS_ITS_OWN_UNDO)) return;
     event.preventDefault();
     void action.run(undo);
   }

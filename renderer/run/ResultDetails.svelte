@@ -5,6 +5,7 @@
   import { PALETTE } from '../charts/palette.ts';
   import Facts from '../ui/Facts.svelte';
   import { resultFacts } from './result-facts.ts';
+  import WrongElements from './WrongElements.svelte';
 
   const { result }: { result: Result } = $props();
 
@@ -18,6 +19,7 @@
     height="170px"
   />
 {/if}
+{#if result.check?.errorMap}<WrongElements check={result.check} map={result.check.errorMap} />{/if}
 <div class="groups">
   {#each resultFacts(result) as { title, facts } (title)}
     <div class="stack">

@@ -2,8 +2,10 @@
 <script lang="ts">
   import { chartsOf } from '../../core/charts/figures.ts';
   import type { Finding, RunReport } from '../../core/run.ts';
+  import AdvicePanel from '../advice/AdvicePanel.svelte';
   import FigurePanel from '../charts/FigurePanel.svelte';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
+  import StoredSource from '../kernels/StoredSource.svelte';
   import Facts from '../ui/Facts.svelte';
   import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
@@ -30,6 +32,7 @@
 <RunProgress {report} />
 <LinkedRuns {run} />
 {#if run.credit ?? run.notes}<Notice tone="info"><Provenance {run} /></Notice>{/if}
+{#if report.advice}<AdvicePanel advice={report.advice} />{/if}
 <!-- Findings would push a live chart about, and would speak of half a run. -->
 {#if findings.length > 0 && run.state !== 'running'}<FindingsPanel {findings} onShow={cite} />{/if}
 {#each plots as plot (plot.unit)}<ThroughputPanel {plot} />{/each}
@@ -39,6 +42,7 @@
   </div>
 {/if}
 <ResultsPanel {report} bind:cited />
+{#if report.kernelFile}<StoredSource {run} file={report.kernelFile} />{/if}
 <Panel title="Environment and method"><Facts facts={runFacts(run)} inline /></Panel>
 
 <style>

@@ -25,7 +25,7 @@ function timingFacts({ timeMs, timeLowMs, timeHighMs, sampling }: Result): Fact[
   });
 }
 
-function describeWorst({ row, column, got, expected }: NonNullable<Check['worst']>): string {
+export function describeWorst({ row, column, got, expected }: NonNullable<Check['worst']>): string {
   const value = got?.toPrecision(7) ?? 'not finite';
   return `(${row}, ${column}) is ${value}, against ${expected.toPrecision(7)}`;
 }
@@ -69,6 +69,10 @@ function problemFacts(problem: Problem): Fact[] {
   });
 }
 
+function launchedFacts({ launched = [] }: Result): Fact[] {
+  return launched.map((name, index) => ({ label: String(index + 1), value: name }));
+}
+
 /** Groups of which nothing is known are left out. */
 export function resultFacts(result: Result): FactGroup[] {
   return [
@@ -77,5 +81,6 @@ export function resultFacts(result: Result): FactGroup[] {
     { title: 'Problem', facts: problemFacts(result.problem) },
     { title: 'Sensors', facts: sensorFacts(result) },
     { title: 'Kernel configuration', facts: knownFacts(result.config ?? {}) },
+    { title: 'Kernels launched', facts: launchedFacts(result) },
   ].filter(({ facts }) => facts.length > 0);
 }

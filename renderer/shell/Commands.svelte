@@ -15,6 +15,9 @@
   onCommand('sweep', () => navigate({ page: 'sweep' }));
   onCommand('history', () => navigate({ page: 'history' }));
   onCommand('compare', () => navigate({ page: 'compare', runIds: [] }));
+  onCommand('kernels', () => navigate({ page: 'kernels' }));
+  onCommand('advice', () => navigate({ page: 'advice' }));
+  onCommand('layouts', () => navigate({ page: 'layouts' }));
   onCommand('back', () => history.back());
   onCommand('forward', () => history.forward());
   onCommand('shortcuts', () => (showingShortcuts = true));
@@ -33,6 +36,8 @@
   function onKey(event: KeyboardEvent): void {
     // The desktop's menu has these keys, and would otherwise act a second time.
     if (host) return;
+    // The editor has used the key, as it does Ctrl+] to indent.
+    if (event.defaultPrevented) return;
     const command = commandFor(event);
     if (command && runCommand(command)) event.preventDefault();
   }

@@ -11,14 +11,18 @@
     { title: 'Sweep', to: { page: 'sweep' } },
     { title: 'History', to: { page: 'history' } },
     { title: 'Compare', to: { page: 'compare', runIds: [] } },
+    { title: 'Kernels', to: { page: 'kernels' } },
+    { title: 'Advice', to: { page: 'advice' } },
+    { title: 'Layouts', to: { page: 'layouts' } },
   ];
+  const section = $derived(['editor', 'versions'].includes(route.page) ? 'kernels' : route.page);
 </script>
 
 <aside aria-label="Workbench">
   <div class="brand"><img src={logo} alt="" width="18" height="18" /> GEMM Lab</div>
   <nav aria-label="Pages">
     {#each PAGES as { title, to } (title)}
-      <a href={hrefOf(to)} aria-current={route.page === to.page ? 'page' : undefined}>{title}</a>
+      <a href={hrefOf(to)} aria-current={section === to.page ? 'page' : undefined}>{title}</a>
     {/each}
   </nav>
   <RecentRuns openRunId={route.page === 'run' ? route.runId : null} />

@@ -10,6 +10,13 @@ import {
 export type Route =
   | { page: 'sweep' }
   | { page: 'history' }
+  /** With the run whose advice is shown. */
+  | { page: 'advice'; runId?: string }
+  | { page: 'layouts' }
+  | { page: 'kernels'; kernel?: string }
+  | { page: 'editor' }
+  /** The runs of the kernel file with this name. */
+  | { page: 'versions'; name: string }
   | { page: 'run'; runId: string }
   /** One problem's history on the card of this run. */
   | { page: 'problem'; runId: string; problem: Problem }
@@ -18,6 +25,9 @@ export type Route =
 export function hrefOf(route: Route): string {
   const query = new URLSearchParams();
   if (route.page === 'run') query.set('id', route.runId);
+  if (route.page === 'kernels' && route.kernel) query.set('name', route.kernel);
+  if (route.page === 'versions') query.set('name', route.name);
+  if (route.page === 'advice' && route.runId) query.set('id', route.runId);
   if (route.page === 'compare') writeComparison(route, query);
   if (route.page === 'problem') {
     query.set('id', route.runId);
@@ -32,6 +42,12 @@ export function parseRoute(hash: string): Route {
   const query = new URLSearchParams(search);
   const runId = query.get('id');
   if (path === '#/history') return { page: 'history' };
+  const name = query.get('name');
+  if (path === '#/kernels') return { page: 'kernels', ...(name && { kernel: name }) };
+  if (path === '#/editor') return { page: 'editor' };
+  if (path === '#/versions' && name) return { page: 'versions', name };
+  if (path === '#/advice') return { page: 'advice', ...(runId && { runId }) };
+  if (path === '#/layouts') return { page: 'layouts' };
   if (path === '#/compare') return readComparison(query);
   const problem = path === '#/problem' ? readProblem(query.get('problem')) : null;
   if (problem && runId) return { page: 'problem', runId, problem };

@@ -2,6 +2,7 @@ import { createContext } from 'svelte';
 import type { SweepRequest } from '../../core/sweep.ts';
 import { lab } from '../api/client.svelte.ts';
 import { liveQuery } from '../api/query.svelte.ts';
+import { KernelBench } from '../kernels/kernel-bench.svelte.ts';
 import { emptyDraft } from '../sweep/draft.ts';
 import { navigate } from './router.svelte.ts';
 
@@ -12,20 +13,22 @@ export class Workbench {
   /** The sweep form, kept so that it can be adjusted after a look at its results. */
   draft = $state(emptyDraft());
 
-  readonly machine = liveQuery('machine', () => this.#device());
+  readonly machine = liveQuery('machine', () => this.device());
   readonly activeRuns = liveQuery(
     'activeRuns',
     () => ({}),
     (event) => event.type === 'progress',
   );
+  readonly kernels = new KernelBench(this.machine);
 
   /** Starts a sweep on the picked device, and opens its run. */
   async startSweep(request: SweepRequest): Promise<void> {
-    const [runId] = (await lab.startSweep({ ...request, ...this.#device() })).runIds;
+    const [runId] = (await lab.startSweep({ ...request, ...this.device() })).runIds;
     if (runId) navigate({ page: 'run', runId });
   }
 
-  #device(): { device?: string } {
+  /** The picked device, as a field of a request. */
+  device(): { device?: string } {
     return this.deviceId === null ? {} : { device: this.deviceId };
   }
 }

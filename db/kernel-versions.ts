@@ -1,0 +1,18 @@
+import { MOST_VERSIONS_LISTED, type KernelVersion } from '../core/kernel-versions.ts';
+import type { Prepare } from './run-search.ts';
+
+const SELECT_VERSIONS = `
+  WITH uses AS (
+    SELECT runs.*,
+      min(format('%s %012d', created_at, serial)) OVER (PARTITION BY kernel_files.source) AS first_use
+    FROM kernel_files JOIN runs ON runs.id = run_id
+    WHERE kernel_files.name = ? AND NOT trashed
+  )
+  SELECT id AS runId, created_at AS createdAt, source, device_name AS deviceName,
+    dense_rank() OVER (ORDER BY first_use) AS version
+  FROM uses ORDER BY created_at DESC, serial DESC LIMIT ?`;
+
+/** The latest runs of the kernel file with this name, newest first. */
+export function listVersions(prepare: Prepare, name: string): KernelVersion[] {
+  return prepare<KernelVersion>(SELECT_VERSIONS).all(name, MOST_VERSIONS_LISTED);
+}

@@ -1,0 +1,37 @@
+<!-- @component What the user should know about where the draft came from, and where it is kept. -->
+<script lang="ts">
+  import type { KernelDraft } from '../../core/kernel-draft.ts';
+  import { getWorkbench } from '../shell/workbench.svelte.ts';
+  import Notice from '../ui/Notice.svelte';
+
+  const { draft }: { draft: KernelDraft } = $props();
+
+  const { kernels } = getWorkbench();
+  const { conflict, link, fileTrouble, keepingTrouble } = $derived(kernels);
+</script>
+
+{#if draft.held}
+  <Notice tone="warn">
+    <div class="row">
+      <span>This kernel came with someone else’s run. It is not compiled until you ask.</span>
+      <button onclick={() => kernels.update({ held: false })}>Compile it</button>
+    </div>
+  </Notice>
+{/if}
+{#if conflict}
+  <Notice tone="warn">
+    <div class="row">
+      <span>{conflict.name} was saved elsewhere, but you have changed it here too.</span>
+      <button onclick={() => kernels.reload(conflict)}>Load the file</button>
+      <button onclick={() => (kernels.conflict = null)}>Keep my changes</button>
+    </div>
+  </Notice>
+{/if}
+{#if link === 'uploaded'}
+  <Notice tone="info">
+    This is a copy, as this browser cannot follow a file. To have it run whenever it is saved, use
+    the desktop app, Chrome or Edge.
+  </Notice>
+{/if}
+{#if fileTrouble}<Notice tone="bad">{fileTrouble}</Notice>{/if}
+{#if keepingTrouble}<Notice tone="bad">The draft is not being kept: {keepingTrouble}</Notice>{/if}

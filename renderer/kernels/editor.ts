@@ -1,0 +1,106 @@
+/** CodeMirror, set up for CUDA. It is large, so import this module only with `import()`. */
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { cpp } from '@codemirror/lang-cpp';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { lintGutter, setDiagnostics, type Diagnostic } from '@codemirror/lint';
+import { searchKeymap } from '@codemirror/search';
+import { EditorState, type Extension, type Line, type Text } from '@codemirror/state';
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from '@codemirror/view';
+import { editorTheme } from './editor-theme.ts';
+
+/** Something to say at a line, counted from 1. */
+export interface Mark {
+  line: number;
+  severity: 'error' | 'warning';
+  message: string;
+}
+
+export interface EditorOptions {
+  label: string;
+  /** Without it the text can only be read. */
+  onEdit: ((text: string) => void) | undefined;
+}
+
+/** Ctrl+Enter is left to the page, where it runs the kernel. */
+const EDITING_KEYS = defaultKeymap.filter(({ key }) => key !== 'Mod-Enter');
+
+/** Tab indents. Straight after Escape, CodeMirror lets it move the focus instead. */
+function editing(onEdit: (text: string) => void): Extension {
+  return [
+    history(),
+    indentOnInput(),
+    lintGutter(),
+    keymap.of([...historyKeymap, indentWithTab]),
+    EditorView.updateListener.of(({ docChanged, state }) => {
+      if (docChanged) onEdit(state.doc.toString());
+    }),
+  ];
+}
+
+function extensionsFor({ label, onEdit }: EditorOptions): Extension {
+  return [
+    onEdit ? editing(onEdit) : EditorState.readOnly.of(true),
+    lineNumbers(),
+    highlightActiveLineGutter(),
+    highlightSpecialChars(),
+    bracketMatching(),
+    cpp(),
+    keymap.of([...EDITING_KEYS, ...searchKeymap]),
+    EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+    editorTheme,
+  ];
+}
+
+/** The text may have grown shorter since the line was named. */
+function nearestLine(doc: Text, line: number): Line {
+  return doc.line(Math.max(1, Math.min(line, doc.lines)));
+}
+
+function diagnosticOf(doc: Text, { line, severity, message }: Mark): Diagnostic {
+  const { from, to, text } = nearestLine(doc, line);
+  return { from: from + text.length - text.trimStart().length, to, severity, message };
+}
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #extensions: Extension;
+
+  /**
+   * The security policy forbids the `<style>` element that CodeMirror would add to the page. In a
+   * shadow root it constructs a style sheet instead, which the policy allows.
+   */
+  constructor(host: HTMLElement, options: EditorOptions) {
+    const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
+    this.#extensions = extensionsFor(options);
+    this.#view = new EditorView({ root, parent: root, extensions: this.#extensions });
+  }
+
+  /** Another text than the present one starts afresh, with nothing to undo. */
+  show(text: string): void {
+    if (text === this.#view.state.doc.toString()) return;
+    this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
+  }
+
+  mark(marks: Mark[]): void {
+    const { state } = this.#view;
+    const diagnostics = marks.map((mark) => diagnosticOf(state.doc, mark));
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  goTo(line: number): void {
+    const anchor = nearestLine(this.#view.state.doc, line).from;
+    const effects = EditorView.scrollIntoView(anchor, { y: 'center' });
+    this.#view.dispatch({ selection: { anchor }, effects });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}

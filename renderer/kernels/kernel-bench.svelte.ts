@@ -1,0 +1,139 @@
+import type { KernelDraft } from '../../core/kernel-draft.ts';
+import type { KernelFile } from '../../core/kernel-file.ts';
+import type { Machine } from '../../core/machine.ts';
+import { Action } from '../api/action.svelte.ts';
+import { lab, saveFile } from '../api/client.svelte.ts';
+import { liveQuery, type Query } from '../api/query.svelte.ts';
+import { Refetcher } from '../api/refetcher.ts';
+import { navigate } from '../shell/router.svelte.ts';
+import { openKernelFile, type OpenedFile } from './opening.ts';
+import { whyNoRun } from './readiness.ts';
+
+const FIRST_SIZES = '1024, 1000';
+
+interface Arrival extends Partial<OpenedFile> {
+  file: KernelFile;
+  held?: boolean;
+}
+
+/** The editor's kernel. It outlives the page, so that a saved file is run wherever the user is. */
+export class KernelBench {
+  /** A kernel that waits for the user's word, because it would replace their changes. */
+  arriving = $state.raw<Arrival | null>(null);
+  /** How the draft is tied to a file: followed as it is saved, or copied from it once. */
+  link = $state<'watched' | 'uploaded' | null>(null);
+  /** The watched file as it was last saved, if the editor has changes of its own. */
+  conflict = $state.raw<KernelFile | null>(null);
+  fileTrouble = $state<string | null>(null);
+  keepingTrouble = $state<string | null>(null);
+  readonly running = new Action();
+  readonly stored = liveQuery('kernelDraft', () => ({}));
+
+  readonly #machine: Query<Machine>;
+  readonly #keeper = new Refetcher(() => lab.saveKernelDraft(this.#opened()), {
+    onValue: () => (this.keepingTrouble = null),
+    onError: (message) => (this.keepingTrouble = message),
+  });
+  #changed = $state.raw<KernelDraft | null>(null);
+  #stopWatching: (() => void) | undefined;
+  /** Saves that come in quick succession are run in their order. */
+  #reruns = Promise.resolve();
+
+  constructor(machine: Query<Machine>) {
+    this.#machine = machine;
+  }
+
+  get draft(): KernelDraft | null {
+    return this.#changed ?? this.stored.value?.draft ?? null;
+  }
+
+  /** Why nothing can be run now; null if it can. */
+  get obstacle(): string | null {
+    return whyNoRun(this.#machine);
+  }
+
+  update(changes: Partial<KernelDraft>): void {
+    this.#keep({ ...this.#opened(), ...changes });
+  }
+
+  /** Takes a kernel to the editor, asking first if that would lose changes. */
+  offer(arrival: Arrival): void {
+    if (this.draft?.edited) this.arriving = arrival;
+    else this.#take(arrival);
+  }
+
+  answer(replace: boolean): void {
+    if (replace && this.arriving) this.#take(this.arriving);
+    this.arriving = null;
+  }
+
+  async openFile(): Promise<void> {
+    const opened = await openKernelFile();
+    if (!opened) return;
+    // The desktop watches one file, which is now this one even if the user keeps their draft.
+    this.#unlink();
+    this.offer(opened);
+  }
+
+  async saveAs(): Promise<void> {
+    const { name, source } = this.#opened();
+    const saved = await saveFile({ fileName: name, mediaType: 'text/x-cuda', text: source });
+    if (saved && this.draft?.source === source) this.update({ edited: false });
+  }
+
+  /** Measures the draft, in place of its last run if that is still going. */
+  run(): Promise<void> {
+    return this.running.run(async () => {
+      const { name, source, sizes, runId: last } = this.#opened();
+      const device = this.#machine.value?.selected.id;
+      this.update({ held: false });
+      const { runIds } = await lab.startSweep({ kernelFile: { name, source }, sizes, device });
+      const isUnchanged = this.draft?.source === source;
+      this.update({ runId: runIds[0] ?? null, ...(isUnchanged && { edited: false }) });
+      const active = await lab.activeRuns({});
+      if (last && active.some(({ runId }) => runId === last)) await lab.cancelRun({ runId: last });
+    });
+  }
+
+  /** Shows the watched file as it was saved, and runs it. */
+  reload({ source }: KernelFile): void {
+    this.conflict = null;
+    this.update({ source, edited: false });
+    if (this.obstacle === null) this.#reruns = this.#reruns.then(() => this.run());
+  }
+
+  #take({ file, held = false, watch }: Arrival): void {
+    this.#unlink();
+    this.running.error = null;
+    const sizes = this.draft?.sizes ?? FIRST_SIZES;
+    this.#keep({ ...file, sizes, held, edited: false, runId: null });
+    if (watch !== undefined) this.link = watch ? 'watched' : 'uploaded';
+    this.#stopWatching = watch?.({
+      onSaved: (saved) => this.#onSaved(saved),
+      onTrouble: (message) => (this.fileTrouble = message),
+    });
+    navigate({ page: 'editor' });
+  }
+
+  #onSaved(file: KernelFile): void {
+    const { edited, source } = this.#opened();
+    this.fileTrouble = null;
+    if (edited && source !== file.source) this.conflict = file;
+    else this.reload(file);
+  }
+
+  #unlink(): void {
+    this.#stopWatching?.();
+    this.link = this.conflict = this.fileTrouble = null;
+  }
+
+  #keep(draft: KernelDraft): void {
+    this.#changed = draft;
+    this.#keeper.request();
+  }
+
+  #opened(): KernelDraft {
+    if (this.draft === null) throw new Error('No kernel is open.');
+    return this.draft;
+  }
+}

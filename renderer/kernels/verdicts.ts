@@ -1,0 +1,47 @@
+/** A run of a kernel file, summed up for each problem. */
+import { formatRate, formatRatio, formatThroughput, problemLabel } from '../../core/format.ts';
+import { isKernelOf } from '../../core/kernel-file.ts';
+import { settingsIn } from '../../core/kernel-versions.ts';
+import { isFailure } from '../../core/result.ts';
+import { groupsOf, likenessKey, maxBy } from '../../core/results-grouping.ts';
+import type { RatedResult, RatedRun } from '../../core/run.ts';
+import { countTags, warningTags } from '../run/result-columns.ts';
+import type { Tag } from '../ui/tone.ts';
+
+export interface ProblemVerdict {
+  label: string;
+  tags: Tag[];
+  /** The fastest combination that is right, in words. */
+  best: string | null;
+  /** The first combination that is wrong or failed; or, if none is right, the first of all. */
+  fault: RatedResult | null;
+}
+
+function bestText(best: RatedResult, library: RatedResult | undefined): string {
+  const rate =
+    best.problem.op === 'gemm' ? formatThroughput(best.gflops) : `${formatRate(best.gbs)} GB/s`;
+  const ratio = library?.timeMs && best.timeMs ? library.timeMs / best.timeMs : null;
+  const against = ratio === null ? '' : `, ${formatRatio(ratio)} the speed of ${library?.kernel}`;
+  const settings = settingsIn(best.kernel);
+  return `${settings === null ? '' : `Best is ${settings}: `}${rate}${against}.`;
+}
+
+function fastest(results: RatedResult[]): RatedResult | undefined {
+  const timed = results.filter(({ status }) => status === 'ok');
+  return maxBy(timed, ({ timeMs }) => -(timeMs ?? Infinity));
+}
+
+export function verdictsOf({ results, kernelFile }: RatedRun): ProblemVerdict[] {
+  return groupsOf(results, ({ problem }) => likenessKey(problem)).map((group) => {
+    const own = group.filter(({ kernel }) => kernelFile && isKernelOf(kernelFile, kernel));
+    const best = fastest(own);
+    const counts = countTags((wanted) => own.filter(({ status }) => status === wanted).length);
+    const library = fastest(group.filter(({ kernel }) => kernel.startsWith('cublas')));
+    return {
+      label: problemLabel(group[0].problem),
+      tags: [...counts, ...warningTags(best?.warnings ?? [])],
+      best: best ? bestText(best, library) : null,
+      fault: own.find(isFailure) ?? (best ? null : (own[0] ?? null)),
+    };
+  });
+}
