@@ -50,7 +50,7 @@ browserTest('markup in a name stays text, until its run is deleted', async () =>
 
   await page.getByRole('link', { name: 'Compare with…' }).click();
   await page.getByLabel('Add a run').selectOption('t4-sgemm');
-  await page.getByRole('img').locator('path[fill="var(--series-0)"]').hover();
+  await page.getByRole('img').locator('path[fill="var(--series-0)"]').hover({ force: true });
   await expect.poll(() => page.locator('.chart-tooltip').textContent()).toContain(name);
   expect(await page.locator('main img, main b').count()).toBe(0);
 
