@@ -10,7 +10,13 @@ import { DEFAULT_METHOD } from './sweep.ts';
 export { architectureName, tensorCorePrecisions } from './peaks.ts';
 
 /** The vendors' BLAS libraries. */
-export const LIBRARY_KERNELS = ['cublas', 'cublaslt', 'openblas'];
+export const LIBRARY_KERNELS = [
+  'cublas',
+  'cublaslt',
+  'cublas-padded',
+  'openblas',
+  'openblas-padded',
+];
 /** An interval is wide when it reaches this many times further than sampling aimed for. */
 const WIDE_INTERVAL_FACTOR = 4;
 

@@ -1,9 +1,11 @@
 /** Findings: what a run shows, in sentences. A rule is one file here and one line below. */
+import { adviceOf } from '../advice/advice.ts';
 import { isTimed } from '../metrics.ts';
 import type { Finding, RatedRun, RunReport } from '../run.ts';
 import { abovePeak } from './above-peak.ts';
 import { againstLibrary } from './against-library.ts';
 import { bandwidth } from './bandwidth.ts';
+import { bestCombination } from './best-combination.ts';
 import { failures } from './failures.ts';
 import { ladder } from './ladder.ts';
 import { lesson } from './lesson.ts';
@@ -18,6 +20,7 @@ import { throttling } from './throttling.ts';
 const RULES: Record<string, Rule> = {
   failures,
   'above-peak': abovePeak,
+  'best-combination': bestCombination,
   'precision-gain': precisionGain,
   'odd-size': oddSize,
   ladder,
@@ -29,10 +32,10 @@ const RULES: Record<string, Rule> = {
   'shared-card': sharedCard,
 };
 
-function findingsOf({ run, results }: RatedRun): Finding[] {
+function findingsOf({ run, results, kernelFile }: RatedRun): Finding[] {
   const sound = results.filter(isTimed).filter((result) => !result.abovePeak);
   return Object.entries(RULES).flatMap(([rule, claimsOf]) =>
-    claimsOf({ run, results, sound }).map(({ level, text, results: cited }) => {
+    claimsOf({ run, results, kernelFile, sound }).map(({ level, text, results: cited }) => {
       const isCited = new Set(cited);
       const rows = results.flatMap((result, row) => (isCited.has(result) ? row : []));
       return { rule, level, text, rows };
@@ -41,5 +44,6 @@ function findingsOf({ run, results }: RatedRun): Finding[] {
 }
 
 export function withFindings(rated: RatedRun): RunReport {
-  return { ...rated, findings: findingsOf(rated) };
+  const advice = adviceOf(rated);
+  return { ...rated, findings: findingsOf(rated), ...(advice && { advice }) };
 }

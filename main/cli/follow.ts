@@ -8,6 +8,7 @@ import { checkWritable, saveFile } from './output-file.ts';
 import { showProgress } from './progress.ts';
 import { stopRequested } from './signals.ts';
 import { EXIT, printBlocks, printJson, tell } from './terminal.ts';
+import { adviceBlocks } from './views/advice.ts';
 import { comparisonBlocks } from './views/comparison.ts';
 import { findingsBlock } from './views/findings.ts';
 import { resultBlocks } from './views/results.ts';
@@ -21,6 +22,8 @@ export interface Started {
   runIds: string[];
   /** The id of an earlier run to compare these with. */
   baselineId?: string;
+  /** Prints each run, in place of the usual tables or JSON. */
+  print?: (report: RunReport) => void;
 }
 
 export const CSV_FLAG = ['--csv <file>', 'also write the results to a CSV file'] as const;
@@ -64,13 +67,16 @@ async function report(lab: Lab, started: Started, options: ReportOptions): Promi
   const runs = await Promise.all(runIds.map((runId) => lab.api.getRun({ runId })));
   const comparable = compared.length > 1 && runs.every(({ run }) => run.state === 'done');
   const comparison = comparable ? await lab.api.compareRuns({ runIds: compared }) : null;
-  if (options.json) {
+  if (started.print) {
+    for (const run of runs) started.print(run);
+  } else if (options.json) {
     printJson({ runs, comparison });
   } else {
-    const tables = runs.flatMap(({ run, results, findings }) => [
+    const tables = runs.flatMap(({ run, results, findings, advice }) => [
       [runHeading(run), run.notes].filter((line) => line !== ''),
       ...resultBlocks(results),
       findingsBlock(findings),
+      ...adviceBlocks(advice),
     ]);
     printBlocks([...tables, ...(comparison ? comparisonBlocks(comparison) : [])]);
   }

@@ -1,11 +1,13 @@
 import { Command } from 'commander';
 import { APP_VERSION, DEFAULT_DATABASE } from '../paths.ts';
+import { addAdvise } from './commands/advise.ts';
 import { addBench } from './commands/bench.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDelete } from './commands/delete.ts';
 import { addDesktop } from './commands/desktop.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
+import { addInspect } from './commands/inspect.ts';
 import { addKernels } from './commands/kernels.ts';
 import { addList } from './commands/list.ts';
 import { addResume } from './commands/resume.ts';
@@ -21,7 +23,9 @@ const COMMANDS = [
   addServe,
   addDoctor,
   addKernels,
+  addInspect,
   addRun,
+  addAdvise,
   addList,
   addShow,
   addDelete,

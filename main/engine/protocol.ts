@@ -5,6 +5,12 @@
  */
 import { z } from 'zod';
 import { kernelFileSchema } from '../../core/kernel-file.ts';
+import {
+  catalogEntrySchema,
+  inspectionChoiceSchema,
+  inspectionSchema,
+  kernelCheckSchema,
+} from '../../core/inspection.ts';
 import { machineSchema } from '../../core/machine.ts';
 import { exactProblemSchema } from '../../core/problem.ts';
 import { resultSchema } from '../../core/result.ts';
@@ -19,7 +25,25 @@ const stepFields = {
   kernelFile: kernelFileSchema.optional(),
 };
 
+/** Each has an engine to itself, which is not opened, and is answered by a reply of its own type. */
+const kernelRequests = [
+  z.object({ type: z.literal('catalog') }),
+  z.object({ type: z.literal('starter'), kernel: z.string() }),
+  z.object({
+    type: z.literal('check'),
+    file: kernelFileSchema,
+    architecture: z.string().optional(),
+  }),
+  z.object({
+    type: z.literal('inspect'),
+    kernel: z.union([z.string(), kernelFileSchema]),
+    ...inspectionChoiceSchema.shape,
+  }),
+] as const;
+export type KernelRequest = z.infer<(typeof kernelRequests)[number]>;
+
 export const requestSchema = z.discriminatedUnion('type', [
+  ...kernelRequests,
   /** The first request. Finds devices and libraries, and answers `machine`. Occupies no device. */
   z.object({ type: z.literal('open'), device: z.string().nullable() }),
   /**
@@ -64,6 +88,10 @@ export const replySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('result'), result: resultSchema }),
   /** The contents of C, padding included; null where a value is not finite. */
   z.object({ type: z.literal('output'), c: z.array(z.number().nullable()) }),
+  z.object({ type: z.literal('catalog'), catalog: z.array(catalogEntrySchema) }),
+  z.object({ type: z.literal('starter'), file: kernelFileSchema }),
+  z.object({ type: z.literal('check'), check: kernelCheckSchema }),
+  z.object({ type: z.literal('inspect'), inspection: inspectionSchema }),
   z.object({ type: z.literal('done') }),
   /** `user`: the request was at fault. `fault`: the engine can no longer be trusted; replace it. */
   z.object({ type: z.literal('error'), kind: z.enum(['user', 'fault']), message: z.string() }),

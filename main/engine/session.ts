@@ -9,6 +9,7 @@ import { builderFor, openGpu, type Builder } from './devices/gpu.ts';
 import { CHECKER_PROGRAM } from './devices/gpu-checker.ts';
 import { lockDevice } from './devices/lock.ts';
 import { discover, type Discovery } from './discovery/machine.ts';
+import { answer } from './inspection/answer.ts';
 import { callOf } from './kernels/call.ts';
 import { knownKernels } from './kernels/index.ts';
 import { kernelStatus, mismatch, variantsIfAny, type Kernel } from './kernels/kernel.ts';
@@ -56,8 +57,12 @@ export class Session {
         });
         return;
       }
-      default:
+      case 'measure':
+      case 'survey':
         await this.#runStep(request);
+        return;
+      default:
+        this.#send(await answer(request));
     }
   }
 

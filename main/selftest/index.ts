@@ -1,9 +1,12 @@
 /** Tests that need only the product and a device, so that they run from the bundle on any machine. */
 import type { PresentDevice } from '../../core/machine.ts';
+import { KERNEL_FILES } from './kernel-files.ts';
 import { LARGE_TILES } from './large-tiles.ts';
+import { LAUNCHED_KERNELS } from './launched.ts';
 import { METHOD } from './method.ts';
 import { MISTAKES } from './mistakes.ts';
 import { OLDER_CARDS } from './older-cards.ts';
+import { PADDED } from './padded.ts';
 import { PERSISTENT_BLOCKS } from './persistent.ts';
 import type { SelfTest } from './rig.ts';
 import { SHAPES } from './shapes.ts';
@@ -13,7 +16,10 @@ export const SELF_TESTS: SelfTest[] = [
   ...METHOD,
   ...SHAPES,
   LARGE_TILES,
+  PADDED,
   PERSISTENT_BLOCKS,
+  LAUNCHED_KERNELS,
+  ...KERNEL_FILES,
   ...OLDER_CARDS,
 ];
 

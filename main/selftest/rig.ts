@@ -1,6 +1,8 @@
 /** What a self-test works with: a real engine on a real device. */
 import assert from 'node:assert/strict';
+import { isPaddedKernel } from '../../core/advice/padding.ts';
 import { problemLabel } from '../../core/format.ts';
+import type { KernelFile } from '../../core/kernel-file.ts';
 import type { KernelStatus, Machine } from '../../core/machine.ts';
 import {
   exactProblem,
@@ -62,11 +64,11 @@ export class Rig {
     return this.machine.selected.kind === 'cuda' ? 'cublas' : 'cpu-tuned';
   }
 
-  /** Every kernel that runs here and is meant to be right. */
+  /** Every kernel that runs here and is meant to be right. The padded ones have their own test. */
   get honestKernels(): KernelStatus[] {
     return this.machine.kernels.filter(
       ({ name, unavailable, wrongOnPurpose }) =>
-        !unavailable && !wrongOnPurpose && !name.startsWith('fault-'),
+        !unavailable && !wrongOnPurpose && !name.startsWith('fault-') && !isPaddedKernel(name),
     );
   }
 
@@ -102,10 +104,18 @@ export class Rig {
     return results;
   }
 
-  measure(sketch: Sketch, kernels: string[], method: Partial<Method> = {}): Promise<Result[]> {
+  measure(
+    sketch: Sketch,
+    kernels: string[],
+    method: Partial<Method> = {},
+    kernelFile?: KernelFile,
+  ): Promise<Result[]> {
     return this.#supervisor.measure(
       { problem: exactProblem(sketch), kernels },
       { ...DEFAULT_METHOD, ...method },
+      {},
+      [],
+      kernelFile,
     );
   }
 

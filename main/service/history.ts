@@ -50,6 +50,19 @@ export class History {
     return this.#announce([id]);
   }
 
+  /** Whether this or another process is measuring on a GPU, as far as the database tells. */
+  isGpuBusy(): boolean {
+    try {
+      const runs = this.existingStore?.listRuns({ sources: ['measured'], limit: WATCHED_RUNS });
+      return (runs ?? []).some(
+        ({ state, environment }) => state === 'running' && environment.device.kind === 'cuda',
+      );
+    } catch {
+      // With no usable database, no sweep can be running.
+      return false;
+    }
+  }
+
   isTrashed(runId: string): boolean {
     return this.store.listRuns({ runIds: [runId], trashed: true }).length > 0;
   }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { JSON_FLAG, RUN_HELP, examples, withLab, type JsonOption } from '../options.ts';
 import { printBlocks, printJson } from '../terminal.ts';
+import { adviceBlocks } from '../views/advice.ts';
 import { detailBlocks } from '../views/details.ts';
 import { findingsBlock } from '../views/findings.ts';
 import { resultBlocks } from '../views/results.ts';
@@ -19,7 +20,13 @@ export function addShow(program: Command): void {
         const { results, findings } = report;
         const tables = [...resultBlocks(results), ...detailBlocks(results)];
         if (json) printJson(report);
-        else printBlocks([runFacts(report), ...tables, findingsBlock(findings)]);
+        else
+          printBlocks([
+            runFacts(report),
+            ...tables,
+            findingsBlock(findings),
+            ...adviceBlocks(report.advice),
+          ]);
       }),
     );
 }

@@ -6,6 +6,7 @@ import { naiveFma, sharedTile } from './first-rungs.ts';
 import type { Kernel } from './kernel.ts';
 import { lab } from './lab.ts';
 import { mma } from './mma.ts';
+import { cublasPadded, openblasPadded } from './padded.ts';
 import { registerTile } from './register-tile.ts';
 import { ROWSUM_KERNELS } from './rowsum.ts';
 import { skinny } from './skinny.ts';
@@ -16,6 +17,7 @@ import { wgmma } from './wgmma.ts';
 export const KERNELS: Kernel[] = [
   cublas,
   cublaslt,
+  cublasPadded,
   naiveFma,
   sharedTile,
   registerTile,
@@ -27,6 +29,7 @@ export const KERNELS: Kernel[] = [
   lab,
   ...ROWSUM_KERNELS,
   openblas,
+  openblasPadded,
   cpuTuned,
   cpuNaive,
 ];

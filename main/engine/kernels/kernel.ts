@@ -35,6 +35,8 @@ export interface Variant {
   config: KernelConfig;
   programs?: Program[];
   scratchBytes?: number;
+  /** For inspection, from a variant whose launch cannot be followed without a card. */
+  block?: number[];
   bind(toolbox: Toolbox): Enqueue;
 }
 
@@ -54,6 +56,8 @@ export interface Kernel {
   wrongOnPurpose?: boolean;
   /** A rate that it surely reaches, which spares estimating the time of modest problems. */
   slowestGflops?: number;
+  /** An earlier variant is chosen over a later one that is faster by no more than this share. */
+  tuningMargin?: number;
   /** What `amax` and `amin` count from; 0 unless given. */
   indexBase?: number;
   /** The launch plan. Throws `Unsupported` for a call that it cannot run. */
@@ -83,6 +87,16 @@ function needsCapability(what: string, least: number): string {
   return `${what} needs a GPU of compute capability ${(least / 10).toFixed(1)} or later.`;
 }
 
+/** Why cards of this compute capability cannot run a kernel; null if they can. */
+export function capabilityMismatch(kernel: Kernel, computeCapability: number): string | null {
+  const least = kernel.leastCapability ?? 0;
+  if (computeCapability < least) return needsCapability(kernel.name, least);
+  if (computeCapability > (kernel.mostCapability ?? Infinity)) {
+    return `${kernel.name} uses instructions that cards of this compute capability no longer have.`;
+  }
+  return null;
+}
+
 export interface KernelHost {
   devices: PresentDevice[];
   selected: PresentDevice;
@@ -96,11 +110,8 @@ function unavailability(kernel: Kernel, host: KernelHost): string | null {
     const hasGpu = host.devices.some(({ kind }) => kind === 'cuda');
     return `${kernel.name} runs on an NVIDIA GPU, ${hasGpu ? 'not on the CPU' : 'and none was found'}.`;
   }
-  const least = kernel.leastCapability ?? 0;
-  if (host.computeCapability < least) return needsCapability(kernel.name, least);
-  if (host.computeCapability > (kernel.mostCapability ?? Infinity)) {
-    return `${kernel.name} uses instructions that cards of this compute capability no longer have.`;
-  }
+  const unfit = capabilityMismatch(kernel, host.computeCapability);
+  if (unfit !== null) return unfit;
   const needed = [
     kernel.library,
     // On a GPU even a library's results are checked by kernels that NVRTC compiles.

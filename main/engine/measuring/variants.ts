@@ -81,18 +81,20 @@ function choiceEntry(variants: Variant[], { device, problem }: Workload): CacheE
 }
 
 async function fastestOf(
+  { library, tuningMargin = 0 }: Kernel,
   variants: Variant[],
   workload: Workload,
   beforeEach: () => void,
 ): Promise<number> {
   if (variants.length === 1) return 0;
-  const entry = choiceEntry(variants, workload);
+  const entry = library ? null : choiceEntry(variants, workload);
   const remembered = entry?.read();
   if (remembered) return Number(remembered.toString());
 
   using scope = new DisposableStack();
   const timesMs = raceMs(await bindVariants(variants, workload, scope), workload, beforeEach);
-  const fastest = timesMs.indexOf(Math.min(...timesMs));
+  const goodEnoughMs = Math.min(...timesMs) * (1 + tuningMargin);
+  const fastest = timesMs.findIndex((timeMs) => timeMs <= goodEnoughMs);
   entry?.write(Buffer.from(String(fastest)));
   return fastest;
 }
@@ -107,7 +109,7 @@ export async function prepareKernel(
   const { device, problem } = workload;
   const variants = kernel.variants(callOf(problem), device.target);
   if (variants.some(({ programs }) => programs)) bench.working(kernel.name, COMPILE_ALLOWANCE_S);
-  const index = await fastestOf(variants, workload, () => {
+  const index = await fastestOf(kernel, variants, workload, () => {
     bench.working(kernel.name);
   });
   const [chosen] = await bindVariants(variants.slice(index, index + 1), workload, scope);

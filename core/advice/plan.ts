@@ -1,0 +1,109 @@
+/** Plans the run that advice on a shape rests on. */
+import { z } from 'zod';
+import { UserError } from '../errors.ts';
+import type { Machine } from '../machine.ts';
+import { tensorCorePrecisions } from '../peaks.ts';
+import { gridKernels, kernelOnDevice } from '../plan-kernels.ts';
+import { problemOf, variantsOf } from '../plan-problems.ts';
+import { methodOf, type PlannedRun } from '../plan.ts';
+import { defaultGrid } from '../presets.ts';
+import { exactProblem, LAYOUTS, type ExactProblem, type Precision } from '../problem.ts';
+import { parseSizes } from '../sizes.ts';
+import { MULTIPLES, paddedKernelName, paddedLength, paddedShapes, shapeText } from './padding.ts';
+
+/** What marks a run as one that gives advice. */
+export const ADVICE_PRESET = 'advise';
+
+/** Under the usual budget, timing probes would come before every candidate of a large shape. */
+const GPU_BUDGET_S = 120;
+
+export const adviceRequestSchema = z.strictObject({
+  /** `MxNxK`, or one number for a cube. */
+  shape: z.string(),
+  precision: z.string().optional(),
+  layout: z.string().optional(),
+  outputType: z.string().optional(),
+  device: z.string().optional(),
+});
+export type AdviceRequest = z.infer<typeof adviceRequestSchema>;
+
+export function defaultPrecision({ selected }: Machine): Precision {
+  return tensorCorePrecisions(selected)?.includes('fp16') ? 'fp16' : 'fp32';
+}
+
+/** The shape that was asked about comes first, and then its neighbours, the least changed first. */
+export function planAdvice(request: AdviceRequest, machine: Machine): PlannedRun {
+  const device = machine.selected;
+  const asked = askedProblem(request, machine);
+  const library = libraryFor(asked, machine);
+  const padded = paddedShapes(asked).map((shape) => tight({ ...asked, ...shape }));
+  const layouts = LAYOUTS.filter((layout) => layout !== asked.layout);
+  const neighbours = [
+    ...withPaddedLeading(asked),
+    ...padded,
+    ...layouts.map((layout) => tight({ ...asked, layout })),
+  ];
+  const rivals = [...(padded.length > 0 ? [paddedKernelName(library)] : []), 'lab'].filter((name) =>
+    canRun(name, asked, machine),
+  );
+  return {
+    name: `advise ${shapeText(asked)} ${asked.precision}`,
+    preset: ADVICE_PRESET,
+    notes: '',
+    plan: {
+      deviceId: device.id,
+      method: methodOf(device.kind === 'cuda' ? { budgetS: GPU_BUDGET_S } : {}, device),
+      steps: [
+        { problem: asked, kernels: [library, ...rivals] },
+        ...neighbours.map((problem) => ({ problem, kernels: [library] })),
+      ],
+    },
+  };
+}
+
+function askedProblem(request: AdviceRequest, machine: Machine): ExactProblem {
+  const sizes = /\d/.test(request.shape) ? parseSizes(request.shape, 'gemm') : null;
+  const [shape] = sizes?.count === 1 ? sizes.shapes() : [];
+  if (!shape) {
+    throw new UserError(`Advice is for one shape, such as 4096x50257x768, not "${request.shape}".`);
+  }
+  const [variant] = variantsOf(defaultGrid('gemm'), {
+    precisions: [request.precision ?? defaultPrecision(machine)],
+    layouts: request.layout === undefined ? undefined : [request.layout],
+    outputType: request.outputType,
+  });
+  if (!variant) throw new Error('One precision in one layout gave no variant.');
+  return problemOf(variant, shape, {});
+}
+
+function canRun(name: string, { precision }: ExactProblem, machine: Machine): boolean {
+  const kernel = kernelOnDevice(name, machine);
+  return kernel?.unavailable === null && kernel.precisions.includes(precision);
+}
+
+function libraryFor(problem: ExactProblem, machine: Machine): string {
+  const defaults = gridKernels(defaultGrid('gemm'), machine);
+  const library = defaults.find((name) => canRun(name, problem, machine));
+  if (library) return library;
+  const offered = kernelOnDevice(defaults[0] ?? '', machine)?.precisions ?? [];
+  throw new UserError(
+    `The library on ${machine.selected.id} does not do ${problem.precision}: choose from ${offered.join(', ')}.`,
+  );
+}
+
+function tight(problem: ExactProblem): ExactProblem {
+  return exactProblem({ ...problem, lda: undefined, ldb: undefined, ldc: undefined });
+}
+
+function withPaddedLeading(asked: ExactProblem): ExactProblem[] {
+  const key = ({ lda, ldb, ldc }: ExactProblem): string => [lda, ldb, ldc].join();
+  const problems = MULTIPLES.map((multiple) => ({
+    ...asked,
+    lda: paddedLength(asked.lda, multiple),
+    ldb: paddedLength(asked.ldb, multiple),
+    ldc: paddedLength(asked.ldc, multiple),
+  }));
+  const distinct = new Map(problems.map((problem) => [key(problem), problem]));
+  distinct.delete(key(asked));
+  return [...distinct.values()];
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import type { AdviceRequest } from '../../../core/advice/plan.ts';
+import { LAYOUTS } from '../../../core/problem.ts';
+import type { RunReport } from '../../../core/run.ts';
+import { followSweep } from '../follow.ts';
+import { DEVICE_FLAG, JSON_FLAG, examples, type JsonOption } from '../options.ts';
+import { printBlocks, printJson } from '../terminal.ts';
+import { adviceBlocks } from '../views/advice.ts';
+import { findingsBlock } from '../views/findings.ts';
+import { runHeading } from '../views/run.ts';
+
+type AdviseOptions = JsonOption & Omit<AdviceRequest, 'shape'>;
+
+const EXAMPLES = examples(
+  'advise 4095x4095x4095 --precision fp16',
+  'advise 50257x4096x768 --layout TN --output-type fp16',
+);
+
+export function addAdvise(program: Command): void {
+  program
+    .command('advise')
+    .description('measure a shape, its padded neighbours and its layouts, and say what to do')
+    .argument('<shape>', 'MxNxK, or one number for a cube')
+    .option('--precision <precision>', '(default: fp16 on a card with Tensor Cores, else fp32)')
+    .option('--layout <layout>', `${LAYOUTS.join(', ')} (default: NN; TN from fp8 down)`)
+    .option('--output-type <type>', 'fp16 or bf16, for 16-bit output')
+    .option(...DEVICE_FLAG)
+    .option(...JSON_FLAG)
+    .addHelpText('after', EXAMPLES)
+    .action((shape: string, { json, ...request }: AdviseOptions, command: Command) =>
+      followSweep(command, {}, async ({ api }) => ({
+        ...(await api.startAdvice({ shape, ...request })),
+        print: json ? printJson : printAdvice,
+      })),
+    );
+}
+
+function printAdvice({ run, advice, findings }: RunReport): void {
+  const warnings = findings.filter(({ level }) => level !== 'insight');
+  printBlocks([[runHeading(run)], ...adviceBlocks(advice), findingsBlock(warnings)]);
+}

@@ -1,0 +1,2 @@
+/** The Advice form, kept while other pages are open. An empty choice is the default. */
+export const draft = $state({ shape: '', precision: '', layout: '', outputType: '' });

@@ -1,0 +1,50 @@
+<!-- @component Each operand's memory from first element to last, or why BLAS refuses it. -->
+<script lang="ts">
+  import {
+    LEADING,
+    leadingFault,
+    leastLeading,
+    offsetsOf,
+    OPERANDS,
+    placementOf,
+  } from '../../core/layouts.ts';
+  import Notice from '../ui/Notice.svelte';
+  import Cells from './Cells.svelte';
+  import type { Explorer } from './explorer.svelte.ts';
+
+  const { explorer }: { explorer: Explorer } = $props();
+
+  const { example } = $derived(explorer);
+</script>
+
+<div class="strips">
+  {#each OPERANDS as operand (operand)}
+    {@const name = operand.toUpperCase()}
+    {@const fault = leadingFault(example, operand)}
+    {@const leading = LEADING[operand]}
+    {@const least = leastLeading(example)[leading]}
+    <strong>{name}</strong>
+    {#if fault}
+      <Notice tone="bad">
+        {fault}
+        <button onclick={() => explorer.change({ [leading]: least })}>
+          Set {leading} to {least}
+        </button>
+      </Notice>
+    {:else if operand === 'c' && !explorer.isLegal}
+      <p class="muted">Untouched: the call returns <code>CUBLAS_STATUS_INVALID_VALUE</code>.</p>
+    {:else}
+      {@const rows = [offsetsOf(placementOf(example, operand))]}
+      <Cells {explorer} {operand} label="Memory of {name}" {rows} strip />
+    {/if}
+  {/each}
+</div>
+
+<style>
+  .strips {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: baseline;
+    gap: var(--space-2) var(--space-3);
+  }
+</style>

@@ -1,0 +1,59 @@
+import { messageOf } from '../../core/errors.ts';
+import {
+  LEADING,
+  leadingFault,
+  leastLeading,
+  OPERANDS,
+  WORKED_EXAMPLES,
+  type LayoutExample,
+  type LayoutProduct,
+  type Operand,
+} from '../../core/layouts.ts';
+import { lab } from '../api/client.svelte.ts';
+
+/** An element of memory that the pointer or the keyboard is on. */
+export interface Spot {
+  operand: Operand;
+  offset: number;
+}
+
+/** The example that the user is changing, and the engine's answer to it. */
+export class Explorer {
+  example = $state<LayoutExample>({ ...WORKED_EXAMPLES.plain });
+  spot = $state.raw<Spot | null>(null);
+  /** Null until the answer to this very example has come. */
+  product = $state.raw<LayoutProduct | null>(null);
+  error = $state<string | null>(null);
+  readonly isLegal = $derived(OPERANDS.every((operand) => !leadingFault(this.example, operand)));
+
+  constructor(device: () => { device?: string }) {
+    $effect(() => {
+      const request = { example: { ...this.example }, ...device() };
+      let isCurrent = true;
+      this.product = null;
+      this.error = null;
+      this.spot = null;
+      if (!this.isLegal) return;
+      lab.multiplyLayout(request).then(
+        (product) => isCurrent && (this.product = product),
+        (error: unknown) => isCurrent && (this.error = messageOf(error)),
+      );
+      return () => (isCurrent = false);
+    });
+  }
+
+  /** A leading dimension that was the least legal one stays so, unless it is what is changed. */
+  change(changes: Partial<LayoutExample>): void {
+    const changed = { ...this.example, ...changes };
+    const [before, after] = [leastLeading(this.example), leastLeading(changed)];
+    for (const name of Object.values(LEADING)) {
+      if (!(name in changes) && changed[name] === before[name]) changed[name] = after[name];
+    }
+    this.example = changed;
+  }
+
+  /** Undefined while the engine has not answered. */
+  valueAt({ operand, offset }: Spot): number | null | undefined {
+    return operand === 'c' ? this.product?.c[offset] : offset;
+  }
+}
