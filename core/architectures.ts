@@ -33,7 +33,15 @@ const ROWS = [
 ] as const;
 
 export const GPU_ARCHITECTURES = ROWS.map(
-  ([computeCapability, card, processors, mostWarps, mostBlocks, kib, blockKib]): GpuArchitecture => ({
+  ([
+    computeCapability,
+    card,
+    processors,
+    mostWarps,
+    mostBlocks,
+    kib,
+    blockKib,
+  ]): GpuArchitecture => ({
     computeCapability,
     card,
     processors,
@@ -45,7 +53,7 @@ export const GPU_ARCHITECTURES = ROWS.map(
 );
 
 /** Taken when there is no GPU and none is named, since every built-in kernel compiles for it. */
-export const DEFAULT_CAPABILITY = 90;
+export const DEFAULT_ARCHITECTURE = 'sm_90';
 
 export function findArchitecture(computeCapability: number | null): GpuArchitecture | undefined {
   return GPU_ARCHITECTURES.find((known) => known.computeCapability === computeCapability);

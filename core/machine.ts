@@ -38,6 +38,8 @@ export const LIBRARY_NAMES = [
   'CUDA headers',
   'NVML',
   'OpenBLAS',
+  'nvdisasm',
+  'cuobjdump',
 ] as const;
 export type LibraryName = (typeof LIBRARY_NAMES)[number];
 

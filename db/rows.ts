@@ -76,7 +76,7 @@ type NewRunRow = Omit<Run, 'environment' | 'method' | 'tags'> & {
 };
 export type RunRow = NewRunRow & Record<Status | 'trashed', number>;
 
-type Details = Pick<Result, 'sampling' | 'check' | 'sensors' | 'sustained' | 'config'>;
+type Details = Pick<Result, 'sampling' | 'check' | 'sensors' | 'sustained' | 'config' | 'launched'>;
 export type ResultRow = Omit<Problem, 'transfers'> &
   Omit<Result, 'problem' | 'wrongOnPurpose' | keyof Details> & {
     transfers: number | null;
@@ -132,13 +132,20 @@ export function rowToCounts({
 }
 
 export function resultToRow(result: Result): ResultRow {
-  const { problem, sampling, check, sensors, sustained, config, ...outcome } = result;
+  const { problem, sampling, check, sensors, sustained, config, launched, ...outcome } = result;
   return {
     ...problem,
     ...outcome,
     transfers: problem.transfers === null ? null : Number(problem.transfers),
     wrongOnPurpose: Number(outcome.wrongOnPurpose),
-    details: JSON.stringify({ sampling, check, sensors, sustained, config } satisfies Details),
+    details: JSON.stringify({
+      sampling,
+      check,
+      sensors,
+      sustained,
+      config,
+      launched,
+    } satisfies Details),
   };
 }
 

@@ -45,6 +45,8 @@ export interface NativeDevice {
   synchronize(): void;
   /** Captures the work that `enqueue` queues, without running it. */
   record(enqueue: () => void): Handle<'replay'>;
+  /** The kernels that a replay launches, a line each. Only a GPU has any. */
+  kernelNames?(replay: Handle<'replay'>): string;
   start(replay: Handle<'replay'>): void;
   /** Waits for all that was started, and returns the milliseconds that the last replay took. */
   finish(replay: Handle<'replay'>): number;
@@ -154,6 +156,7 @@ export interface Addon {
     generate(matrix: Uint8Array, threads: number): void;
     reference(job: Uint8Array, threads: number): void;
     compare(job: Uint8Array, tally: Float64Array, threads: number): void;
+    mapErrors(job: Uint8Array, cells: number, threads: number): void;
     evict(address: Address, bytes: number, threads: number): void;
   };
   cpu: {

@@ -9,6 +9,7 @@
         "src/cuda/cublas.cc",
         "src/cuda/cublaslt.cc",
         "src/cuda/driver.cc",
+        "src/cuda/kernel_names.cc",
         "src/cuda/launch.cc",
         "src/cuda/nvml.cc",
         "src/cuda/nvrtc.cc",

@@ -89,6 +89,18 @@ describe('odd sizes', () => {
     expect(against4096(20, { k: 4095 })[0]).toMatch(/^4096×4096×4095 takes/);
   });
 
+  test('the kernels that were launched are named where they differ', () => {
+    const slow = 'cutlass::Kernel2<cutlass_75_tensorop_s1688gemm_nn_align1>';
+    const launching = (name) => [
+      sampleResult(4, {}, { launched: ['nvjet_hss_NNT'] }),
+      sampleResult(20, cube(4095), { launched: [name] }),
+    ];
+    expect(said('odd-size', launching(slow))[0]).toMatch(
+      /It launches cutlass_75_tensorop_s1688gemm_nn_align1 in place of nvjet_hss_NNT\.$/,
+    );
+    expect(said('odd-size', launching('nvjet_hss_NNT'))[0]).toMatch(/pad it\.$/);
+  });
+
   test('a small loss, a distant size and another precision are no finding', () => {
     expect(against4096(4.4, cube(4095))).toEqual([]);
     expect(against4096(20, cube(3501))).toEqual([]);

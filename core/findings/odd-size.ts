@@ -1,4 +1,5 @@
 import { formatRatio, plural, seriesLabel } from '../format.ts';
+import { launchedInWords } from '../launched.ts';
 import { oddPairs } from '../odd-sizes.ts';
 import { shapeLabel } from '../problem.ts';
 import { maxBy } from '../results-grouping.ts';
@@ -18,6 +19,8 @@ export const oddSize: Rule = ({ sound }) => {
   const loss = `${shapeLabel(odd.problem)} takes ${formatRatio(penalty)} as long as ${shapeLabel(aligned.problem)}`;
   const advice = padded ? 'pad it' : 'prefer aligned sizes';
   const sentences = [`${loss} with ${seriesLabel(odd)}: ${advice}.`];
+  const [slow, fast] = [launchedInWords(odd), launchedInWords(aligned)];
+  if (slow && fast && slow !== fast) sentences.push(`It launches ${slow} in place of ${fast}.`);
   const others = costly.filter((pair) => pair !== worst).map((pair) => pair.penalty);
   if (others.length > 0) {
     const count = plural(others.length, 'other result');

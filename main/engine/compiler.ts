@@ -30,7 +30,7 @@ export interface CompileTarget {
   includeFolders: string[];
 }
 
-/** Its message may have several lines: a sentence, then each error as `file:line: text`. */
+/** Its message may have several lines: a sentence, then each error as `file:line: text`. Its cause is the log. */
 export class CompileError extends Error {
   override name = 'CompileError';
 }
@@ -54,7 +54,7 @@ function failure(file: string, log: string): CompileError {
   const shown = (errors.length > 0 ? errors : lines)
     .slice(0, MOST_ERRORS)
     .map((line) => line.replace(/\((\d+)\): /, ':$1: ').slice(0, MOST_ERROR_CHARACTERS));
-  return new CompileError([`${file} does not compile.`, ...shown].join('\n'));
+  return new CompileError([`${file} does not compile.`, ...shown].join('\n'), { cause: log });
 }
 
 /** All that NVRTC is given, and so all that the binary depends on but NVRTC's version. */
@@ -85,7 +85,7 @@ export function programKey(program: Program): unknown {
 }
 
 /** NVRTC cannot be interrupted, so running out of time is a fault, which ends the engine. */
-function compileInTime(job: CompileJob): ReturnType<typeof addon.nvrtc.compile> {
+export function compileInTime(job: CompileJob): ReturnType<typeof addon.nvrtc.compile> {
   return new Promise((resolve, reject) => {
     const late = `${job.name} did not compile within the time limit of ${COMPILE_LIMIT_S} s.`;
     // If this thread was busy, the outcome may be waiting. An immediate runs after it is read.

@@ -3,6 +3,7 @@ import type { ExactProblem } from '../../core/problem.ts';
 import type { Address, Handle, Operands } from '../../native/addon.ts';
 import { addon } from './addon.ts';
 import { bytesOf, matricesOf, packMatrix, type Matrices } from './checking/matrix.ts';
+import { launchedBy } from './inspection/launched.ts';
 import { allocate, own, type Device } from './devices/device.ts';
 import type { Enqueue } from './kernels/kernel.ts';
 import { ceilDiv, roundUp } from './packing.ts';
@@ -76,6 +77,8 @@ export interface Replay {
   start(): void;
   /** Waits for all that was started, and returns the time of one call in the last replay. */
   finishMs(): number;
+  /** The GPU kernels that it launches, where they can be known. */
+  launched?(): string[] | undefined;
 }
 
 export function timeOnceMs(replay: Replay): number {
@@ -144,6 +147,7 @@ export class Workload {
         native.start(replay);
       },
       finishMs: () => native.finish(replay) / calls,
+      launched: () => launchedBy(native, replay),
     };
   }
 

@@ -102,6 +102,7 @@ const COLUMNS: Record<string, (row: Row) => Cell> = {
   os: ({ run }) => run.environment.os,
   app_version: ({ run }) => run.environment.appVersion,
   credit: ({ run }) => run.credit,
+  launched: ({ result }) => result.launched?.join(LIST_SEPARATOR),
 };
 
 export function runsToCsv(runs: RunWithResults[]): string {

@@ -47,7 +47,8 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
   events.subscribe(({ type }) => {
     if (type === 'runs') void explorer.makeWay();
   });
-  const api = createApi(history, sweeps, explorer, emit);
+  const kernelTools = new KernelTools(engine);
+  const api = { ...createApi(history, sweeps, explorer, emit), ...kernelTools.api };
   let closing: Promise<void> | undefined;
   return {
     api,
@@ -57,7 +58,7 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
       return events.subscribe(listener);
     },
     close: () =>
-      (closing ??= Promise.all([sweeps.close(), explorer.close()]).then(() => {
+      (closing ??= Promise.all([sweeps.close(), explorer.close(), kernelTools.close()]).then(() => {
         events.flush();
         history.close();
       })),
@@ -69,7 +70,7 @@ function createApi(
   sweeps: Sweeps,
   explorer: LayoutExplorer,
   emit: (event: LabEvent) => void,
-): LabApi {
+): Omit<LabApi, keyof KernelApi> {
   const { queue, presets } = sweeps;
   const idOf = (reference: string): string =>
     queue.has(reference) ? reference : history.store.resolveRun(reference).id;

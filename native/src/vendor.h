@@ -42,6 +42,11 @@
   X(cuGraphInstantiateWithFlags, int(void**, void*, uint64_t)) \
   X(cuGraphUpload, int(void*, void*)) \
   X(cuGraphLaunch, int(void*, void*)) \
+  X(cuGraphGetNodes, int(void*, void**, size_t*)) \
+  X(cuGraphNodeGetType, int(void*, int*)) \
+  X(cuGraphKernelNodeGetParams_v2, int(void*, KernelNode*)) \
+  X(cuFuncGetName, int(const char**, void*)) \
+  X(cuKernelGetName, int(const char**, void*)) \
   X(cuGraphDestroy, int(void*)) \
   X(cuGraphExecDestroy, int(void*)) \
   X(cuModuleLoadData, int(void**, const void*)) \
@@ -155,6 +160,7 @@
   X(kStreamNonBlocking, CU_STREAM_NON_BLOCKING, 1) \
   X(kCaptureRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
   X(kEventRecordExternal, CU_EVENT_RECORD_EXTERNAL, 1) \
+  X(kGraphKernelNode, CU_GRAPH_NODE_TYPE_KERNEL, 0) \
   X(kFunctionMaxDynamicShared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
   X(kLaunchCluster, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4) \
   X(kLaunchOverlap, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
@@ -227,6 +233,17 @@ struct LaunchConfig {  // CUlaunchConfig
   void* stream;
   LaunchAttribute* attributes;
   unsigned attribute_count;
+};
+
+struct KernelNode {  // CUDA_KERNEL_NODE_PARAMS_v2
+  void* function;
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned shared_bytes;
+  void** parameters;
+  void** extra;
+  void* kernel;
+  void* context;
 };
 
 struct alignas(128) TensorMap {  // CUtensorMap

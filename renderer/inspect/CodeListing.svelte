@@ -36,7 +36,13 @@
 </div>
 {#if pieces}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
-  <div class="listing" role="region" aria-label={language.toUpperCase()} tabindex="0" bind:this={listing}>
+  <div
+    class="listing"
+    role="region"
+    aria-label={language.toUpperCase()}
+    tabindex="0"
+    bind:this={listing}
+  >
     {#each pieces as piece, index (index)}
       {#if index % 2 === 1}<mark>{piece}</mark>{:else}{piece}{/if}
     {/each}

@@ -69,9 +69,7 @@ It compiles whenever `kernel` changes, so give it a file once the typing has pau
       {@const { variant, variants } = latest}
       <Field label="Variant">
         <select
-          bind:value={
-            () => choice.variant ?? variant, (next) => pick({ ...choice, variant: next })
-          }
+          bind:value={() => choice.variant ?? variant, (next) => pick({ ...choice, variant: next })}
         >
           {#each variants as label, index (index)}<option value={index + 1}>{label}</option>{/each}
         </select>

@@ -3,9 +3,11 @@
 
   const { libraries, hasGpu }: { libraries: LibraryStatus[]; hasGpu: boolean } = $props();
 
+  const OPTIONAL = ['OpenBLAS', 'nvdisasm', 'cuobjdump'];
+
   const missing = $derived(libraries.filter(({ found }) => !found));
   // With no GPU, CUDA's libraries are absent as a matter of course.
-  const holdsBackGpu = $derived(hasGpu && missing.some(({ name }) => name !== 'OpenBLAS'));
+  const holdsBackGpu = $derived(hasGpu && missing.some(({ name }) => !OPTIONAL.includes(name)));
 </script>
 
 {#if missing.length > 0}

@@ -28,6 +28,10 @@ const SECTIONS: Section[] = [
     ],
   },
   {
+    title: 'Kernels launched',
+    columns: [{ title: 'names', cell: ({ launched }) => launched?.join('; ') ?? null }],
+  },
+  {
     title: 'Sensors',
     columns: [
       figure('MHz', ({ sensors }) => sensors?.clockMhz, whole),

@@ -3,7 +3,8 @@ import { dirname, isAbsolute } from 'node:path';
 import type { LibraryStatus } from '../../../core/machine.ts';
 import { addon } from '../addon.ts';
 import { cudaCure, type CudaFit } from './cuda-versions.ts';
-import { matching, type Places } from './places.ts';
+import { findHeaders } from './headers.ts';
+import { includeFolders, libraryFolders, matching, type Places } from './places.ts';
 import { findLibrary } from './search.ts';
 
 const WINDOWS = process.platform === 'win32';
@@ -80,6 +81,17 @@ export function openNvrtc(folders: Places, fit: CudaFit): LibraryStatus {
     limit: fit.limit,
     cure: cudaCure('NVRTC', fit),
   });
+}
+
+/** NVRTC, and the headers of its own version. */
+export function openCompiler(
+  prefixes: Places,
+  fit: CudaFit,
+): { nvrtc: LibraryStatus; headers: ReturnType<typeof findHeaders> } {
+  const nvrtc = openNvrtc(libraryFolders(prefixes), fit);
+  const majors = nvrtc.version === null ? fit.majors : [parseInt(nvrtc.version, 10)];
+  const cure = cudaCure('CUDA headers', { ...fit, majors });
+  return { nvrtc, headers: findHeaders(includeFolders(prefixes), nvrtc.version, cure) };
 }
 
 export function openOpenblas(folders: Places): LibraryStatus {

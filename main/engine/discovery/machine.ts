@@ -12,12 +12,12 @@ import { APP_VERSION } from '../../paths.ts';
 import { addon } from '../addon.ts';
 import { describeCpu } from '../devices/cpu.ts';
 import { describeCard, type Card } from '../devices/gpu.ts';
+import { toolStatus } from '../inspection/tools.ts';
 import { knownKernels } from '../kernels/index.ts';
 import { kernelStatus } from '../kernels/kernel.ts';
-import { cudaCure, cudaFit } from './cuda-versions.ts';
-import { findHeaders } from './headers.ts';
-import { openCublas, openDriver, openNvml, openNvrtc, openOpenblas } from './libraries.ts';
-import { includeFolders, installPrefixes, libraryFolders } from './places.ts';
+import { cudaFit } from './cuda-versions.ts';
+import { openCompiler, openCublas, openDriver, openNvml, openOpenblas } from './libraries.ts';
+import { installPrefixes, libraryFolders } from './places.ts';
 
 export interface Discovery {
   machine: Machine;
@@ -86,14 +86,7 @@ export function discover(wanted: string | null): Discovery {
   const folders = libraryFolders(prefixes);
   const capability = (card ?? cards[0])?.info.computeCapability ?? null;
   const fit = cudaFit(driver.found ? addon.cuda.version() : null, capability);
-  const nvrtc = openNvrtc(folders, fit);
-  const headerFit =
-    nvrtc.version === null ? fit : { ...fit, majors: [parseInt(nvrtc.version, 10)] };
-  const headers = findHeaders(
-    includeFolders(prefixes),
-    nvrtc.version,
-    cudaCure('CUDA headers', headerFit),
-  );
+  const { nvrtc, headers } = openCompiler(prefixes, fit);
   const libraries = [
     driver,
     ...openCublas(folders, fit),
@@ -101,6 +94,8 @@ export function discover(wanted: string | null): Discovery {
     headers.status,
     nvml,
     openOpenblas(folders),
+    toolStatus(prefixes, 'nvdisasm'),
+    toolStatus(prefixes, 'cuobjdump'),
   ];
 
   const host = {

@@ -17,7 +17,11 @@ export interface Search {
   cure: string;
 }
 
-export function foundLibrary(name: LibraryName, path: string, version: string): LibraryStatus {
+export function foundLibrary(
+  name: LibraryName,
+  path: string,
+  version: string | null,
+): LibraryStatus {
   return { name, found: true, version, path, problem: null, searched: [], cure: null };
 }
 

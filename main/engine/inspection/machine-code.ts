@@ -40,7 +40,10 @@ export async function resourcesOf(
 }
 
 /** The SASS of all the cubin's functions. This takes as long as compiling, so it is cached. */
-export async function disassemble({ nvdisasm }: BinaryTools, cubin: Uint8Array): Promise<string> {
+export async function disassemble(
+  { nvdisasm }: Pick<BinaryTools, 'nvdisasm'>,
+  cubin: Uint8Array,
+): Promise<string> {
   const key = [nvdisasm, statSync(nvdisasm).mtimeMs, Buffer.from(cubin).toString('base64')];
   const entry = cacheEntry('sass', key);
   const cached = entry.read();

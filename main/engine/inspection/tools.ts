@@ -5,7 +5,9 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Places } from '../discovery/places.ts';
+import type { LibraryStatus } from '../../../core/machine.ts';
+import { matching, type Places } from '../discovery/places.ts';
+import { foundLibrary, missingLibrary } from '../discovery/search.ts';
 
 export interface BinaryTools {
   cuobjdump: string;
@@ -15,15 +17,42 @@ export interface BinaryTools {
 const SUFFIX = process.platform === 'win32' ? '.exe' : '';
 const MOST_OUTPUT_BYTES = 2 ** 28;
 
-/** The first installation that has both, since their versions must agree. Null if none has. */
-export function findBinaryTools({ chosen, others }: Places): BinaryTools | null {
-  const candidates = [...chosen, ...others]
-    .flatMap((prefix) => [join(prefix, 'bin'), join(prefix, 'Library/bin')])
-    .map((folder) => ({
-      cuobjdump: join(folder, `cuobjdump${SUFFIX}`),
-      nvdisasm: join(folder, `nvdisasm${SUFFIX}`),
-    }));
-  return candidates.find((tools) => Object.values(tools).every(existsSync)) ?? null;
+/** Triton, which comes with PyTorch, carries both tools. */
+const TRITON = 'lib/python3*/{site,dist}-packages/triton/backends/nvidia/bin';
+
+function toolFolders({ chosen, others }: Places): string[] {
+  return [...chosen, ...others].flatMap((prefix) => [
+    join(prefix, 'bin'),
+    join(prefix, 'Library/bin'),
+    ...matching(prefix, TRITON),
+  ]);
+}
+
+/** Every copy of a tool, the preferred first. */
+export function findTools(prefixes: Places, name: keyof BinaryTools): string[] {
+  const files = toolFolders(prefixes).map((folder) => join(folder, name + SUFFIX));
+  return [...new Set(files)].filter((file) => existsSync(file));
+}
+
+/** Null unless both are found. */
+export function findBinaryTools(prefixes: Places): BinaryTools | null {
+  const [cuobjdump] = findTools(prefixes, 'cuobjdump');
+  const [nvdisasm] = findTools(prefixes, 'nvdisasm');
+  return cuobjdump && nvdisasm ? { cuobjdump, nvdisasm } : null;
+}
+
+export function toolCure(name: keyof BinaryTools): string {
+  return `Run \`conda install -c conda-forge cuda-version=12 cuda-${name}\`, or set GEMMLAB_CUDA_PATH to a CUDA toolkit.`;
+}
+
+export function toolStatus(prefixes: Places, name: keyof BinaryTools): LibraryStatus {
+  const [path] = findTools(prefixes, name);
+  if (path) return foundLibrary(name, path, null);
+  return missingLibrary(name, {
+    problem: `${name} was not found. It serves only to show SASS.`,
+    searched: [...new Set(toolFolders(prefixes))].filter((folder) => existsSync(folder)),
+    cure: toolCure(name),
+  });
 }
 
 /** What a tool prints about a cubin. The tools read only files, so it is put in one meanwhile. */

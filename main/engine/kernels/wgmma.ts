@@ -100,6 +100,7 @@ function variantOf(call: Call, target: Target, tiling: Tiling): Variant {
   return {
     config: { tile: tiling.tile.join('×'), cluster: tiling.cluster.join('×'), stages },
     programs: [program],
+    block: [threads],
     bind({ find }) {
       const kernel = find(program, 'gemm', sharedBytes);
       const resident =

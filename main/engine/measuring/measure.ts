@@ -28,7 +28,7 @@ function recheck(trial: Trial, { kernel, replay, outcome, callMs }: Entrant): Ou
   const again = judged(kernel, trial.judge(kernel), outcome.config ?? {});
   return again.status === 'ok'
     ? outcome
-    : { ...again, reason: `When called repeatedly: ${again.reason}` };
+    : { ...outcome, ...again, reason: `When called repeatedly: ${again.reason}` };
 }
 
 async function admit(
@@ -92,8 +92,8 @@ export async function measure(
     try {
       bench.working(kernel.name);
       const { enqueue, config } = await prepareKernel(bench, kernel, trial.workload, scope);
-      const { judgement, callMs } = trial.check(kernel, enqueue);
-      const outcome = judged(kernel, judgement, config);
+      const { judgement, callMs, launched } = trial.check(kernel, enqueue);
+      const outcome = { ...judged(kernel, judgement, config), launched };
       if (outcome.status === 'ok') {
         const replay = trial.workload.record(enqueue, callsFor(callMs, SAMPLE_MS), scope);
         entrants.push({ name: kernel.name, kernel, outcome, replay, callMs });

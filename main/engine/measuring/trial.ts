@@ -28,6 +28,11 @@ export function judged(
   return { status: 'wrong', reason, config, ...findings };
 }
 
+interface Checked extends Pick<Result, 'launched'> {
+  judgement: Judgement;
+  callMs: number;
+}
+
 /** A problem's operands and references, on which kernels are tried. */
 export class Trial {
   readonly workload: Workload;
@@ -42,13 +47,14 @@ export class Trial {
    * Runs one call on a poisoned C and judges it, and then a second. That catches a kernel which
    * spoils its inputs or its scratch memory, before another kernel can be blamed for it.
    */
-  check(kernel: Kernel, enqueue: Enqueue): { judgement: Judgement; callMs: number } {
+  check(kernel: Kernel, enqueue: Enqueue): Checked {
     using scope = new DisposableStack();
     const single = this.workload.record(enqueue, 1, scope);
-    const attempt = (): { judgement: Judgement; callMs: number } => {
+    const launched = single.launched?.();
+    const attempt = (): Checked => {
       this.workload.resetOutput();
       const callMs = timeOnceMs(single);
-      return { judgement: this.judge(kernel), callMs };
+      return { judgement: this.judge(kernel), callMs, launched };
     };
     const first = attempt();
     // The CPU's kernels have no scratch memory, and a long call of theirs is dear.
@@ -65,6 +71,7 @@ export class Trial {
     );
     // A kernel that is wrong may have written anywhere, and the next must not be blamed for it.
     if (judgement.fault !== null) this.workload.resetInputs();
+    if (judgement.check.strayBytes > 0) this.#checker.computeReferences();
     return judgement;
   }
 }

@@ -1,6 +1,8 @@
 // Cards, memory, and graphs with their timing.
 #include "cuda/driver.h"
 
+#include "cuda/kernel_names.h"
+
 namespace gemmlab {
 
 using namespace vendor;
@@ -151,6 +153,10 @@ std::unique_ptr<Replay> Record(Napi::Function enqueue) {
   return replay;
 }
 
+std::string KernelNames(Replay& replay) {
+  return KernelNamesIn(replay.graph);
+}
+
 void Start(Replay& replay) {
   CheckCuda(cuGraphLaunch(replay.executable, stream));
 }
@@ -198,6 +204,7 @@ void ExportDriver(Napi::Object target) {
   Export(target, "write", Write);
   Export(target, "read", Read);
   Export(target, "record", Record);
+  Export(target, "kernelNames", KernelNames);
   Export(target, "start", Start);
   Export(target, "finish", Finish);
 }

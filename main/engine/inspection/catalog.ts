@@ -1,0 +1,82 @@
+/** The built-in kernels as reading matter, and as starting points for a user's own. */
+import { DEFAULT_ARCHITECTURE, parseArchitecture } from '../../../core/architectures.ts';
+import { UserError } from '../../../core/errors.ts';
+import type { CatalogEntry } from '../../../core/inspection.ts';
+import { LAUNCH_PLANS, type KernelFile } from '../../../core/kernel-file.ts';
+import { architectureName } from '../../../core/peaks.ts';
+import { compileJob } from '../compiler.ts';
+import { callOf } from '../kernels/call.ts';
+import { gemmProgram } from '../kernels/gemm-launch.ts';
+import { KERNELS } from '../kernels/index.ts';
+import type { Kernel } from '../kernels/kernel.ts';
+import { plannedFunctions } from './launches.ts';
+import { specimensOf, subjectOf, type Specimens } from './specimens.ts';
+import { targetOf } from './toolchain.ts';
+
+function cardsOf({ deviceKind, leastCapability, mostCapability }: Kernel): string {
+  if (deviceKind === 'cpu') return 'The CPU';
+  if (leastCapability === undefined) return 'Any NVIDIA GPU';
+  const first = architectureName({ name: null, computeCapability: leastCapability });
+  return `${first} ${mostCapability === leastCapability ? 'only' : 'and later'}`;
+}
+
+function sourcesOf(kernelName: string): KernelFile[] {
+  if (!LAUNCH_PLANS.includes(kernelName)) return [];
+  const program = { file: `${kernelName}.cu`, defines: {} };
+  const job = compileJob(program, { architecture: '', includeFolders: [] });
+  const headers = job.headerNames.map((name, index) => ({
+    name,
+    source: job.headers[index] ?? '',
+  }));
+  return [{ name: job.name, source: job.source }, ...headers];
+}
+
+export function kernelCatalog(): CatalogEntry[] {
+  return KERNELS.map((kernel) => ({
+    name: kernel.name,
+    idea: kernel.idea,
+    origin: kernel.library ? 'library' : 'own',
+    deviceKind: kernel.deviceKind,
+    ops: kernel.ops,
+    precisions: kernel.precisions,
+    wrongOnPurpose: kernel.wrongOnPurpose ?? false,
+    cards: cardsOf(kernel),
+    sources: sourcesOf(kernel.name),
+  }));
+}
+
+/** A plan that gives its source no settings of its own is plain enough to be written out. */
+function launchFields(kernelName: string, { problem, variants: [variant] }: Specimens): string[] {
+  const [main] = plannedFunctions(variant);
+  const common = gemmProgram('', callOf(problem)).defines;
+  if (!main?.block || Object.keys(main.program.defines).some((name) => !(name in common))) {
+    return [`launch: ${kernelName}`];
+  }
+  const { tile, rowsPerBlock, slices = 1 } = variant.config;
+  return [
+    `tile: ${String(tile ?? rowsPerBlock).replace('×', ', ')}`,
+    `block: ${main.block.join(', ')}`,
+    ...(slices === 1 ? [] : [`slices: ${slices}`]),
+  ];
+}
+
+export function kernelStarter(kernelName: string): KernelFile {
+  const [own] = sourcesOf(kernelName);
+  if (!own) {
+    throw new UserError(
+      `${JSON.stringify(kernelName)} has no source to start from: use ${LAUNCH_PLANS.join(', ')}.`,
+    );
+  }
+  const subject = subjectOf(kernelName);
+  const [precision = 'fp32'] = subject.precisions;
+  const target = targetOf(parseArchitecture(DEFAULT_ARCHITECTURE));
+  const specimens = specimensOf(subject, precision, target);
+  if (typeof specimens === 'string') throw new Error(specimens);
+  const fields = [
+    `op: ${specimens.problem.op}`,
+    `precision: ${precision}`,
+    ...launchFields(kernelName, specimens),
+  ];
+  const header = fields.map((field) => `//! ${field}\n`).join('');
+  return { name: `my-${own.name}`, source: `${header}\n${own.source}` };
+}

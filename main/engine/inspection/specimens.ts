@@ -1,0 +1,102 @@
+/** A kernel's code depends on the problem, so it is inspected as compiled for a typical one. */
+import { UserError } from '../../../core/errors.ts';
+import { parseKernelFile, type KernelFile } from '../../../core/kernel-file.ts';
+import {
+  exactProblem,
+  LAYOUTS,
+  type ExactProblem,
+  type OutputType,
+  type Precision,
+} from '../../../core/problem.ts';
+import type { Target } from '../devices/device.ts';
+import { callOf } from '../kernels/call.ts';
+import { KERNELS } from '../kernels/index.ts';
+import { capabilityMismatch, Unsupported, type Kernel, type Variant } from '../kernels/kernel.ts';
+import { kernelsOfFile } from '../kernels/user-kernel.ts';
+
+/** A built-in kernel, or all the combinations of a file. */
+export interface Subject {
+  name: string;
+  kernels: Kernel[];
+  /** The one to show by default comes first. */
+  precisions: Precision[];
+  outputType?: OutputType;
+}
+
+export interface Specimens {
+  problem: ExactProblem;
+  variants: [Variant, ...Variant[]];
+}
+
+const SIDE = 4096;
+const SHAPES = {
+  gemm: [
+    { m: SIDE, n: SIDE, k: SIDE },
+    { m: 16 * SIDE, n: 4, k: SIDE },
+  ],
+  rowsum: [{ m: SIDE, n: SIDE, k: 1 }],
+};
+const USUAL_PRECISIONS: Precision[] = ['fp32', 'fp16'];
+
+function builtIn(name: string): Kernel {
+  const kernel = KERNELS.find((known) => known.name === name);
+  if (kernel?.deviceKind === 'cuda' && !kernel.library) return kernel;
+  const names = KERNELS.filter(({ deviceKind, library }) => deviceKind === 'cuda' && !library);
+  const cause = kernel
+    ? `${name} has no CUDA source here`
+    : `There is no kernel named ${JSON.stringify(name)}`;
+  throw new UserError(`${cause}: use a .cu file, or ${names.map((own) => own.name).join(', ')}.`);
+}
+
+export function subjectOf(kernel: string | KernelFile): Subject {
+  if (typeof kernel !== 'string') {
+    const { precisions, outputType } = parseKernelFile(kernel);
+    const kernels = kernelsOfFile(kernel);
+    return { name: kernel.name, kernels, precisions, outputType: outputType ?? undefined };
+  }
+  const own = builtIn(kernel);
+  const usual = USUAL_PRECISIONS.filter((precision) => own.precisions.includes(precision));
+  return { name: kernel, kernels: [own], precisions: [...new Set([...usual, ...own.precisions])] };
+}
+
+function problemsFor({ kernels, outputType }: Subject, precision: Precision): ExactProblem[] {
+  const op = kernels[0]?.ops.includes('gemm') ? 'gemm' : 'rowsum';
+  const layouts = op === 'gemm' ? LAYOUTS : (['NN'] as const);
+  return SHAPES[op].flatMap((shape) =>
+    layouts.map((layout) => exactProblem({ op, precision, outputType, layout, ...shape })),
+  );
+}
+
+function variantsOrReason(
+  kernel: Kernel,
+  problem: ExactProblem,
+  target: Target,
+): Variant[] | string {
+  try {
+    return (
+      capabilityMismatch(kernel, target.computeCapability) ??
+      kernel.variants(callOf(problem), target)
+    );
+  } catch (error) {
+    if (error instanceof Unsupported) return error.message;
+    throw error;
+  }
+}
+
+/** The variants for the first problem that the subject takes, or else why it takes none. */
+export function specimensOf(
+  subject: Subject,
+  precision: Precision,
+  target: Target,
+): Specimens | string {
+  const reasons = [];
+  for (const problem of problemsFor(subject, precision)) {
+    const offers = subject.kernels.map((kernel) => variantsOrReason(kernel, problem, target));
+    const [first, ...more] = offers.filter((offer) => typeof offer !== 'string').flat();
+    if (first) return { problem, variants: [first, ...more] };
+    reasons.push(...offers.filter((offer) => typeof offer === 'string'));
+  }
+  // That a layout is not the file's is never the real obstacle, since all of them were tried.
+  const reason = reasons.find((text) => !text.includes('"layouts:"')) ?? reasons[0];
+  return reason ?? `${subject.name} has no code for ${precision}.`;
+}
