@@ -5,7 +5,7 @@
   import { formatRatio } from '../../core/format.ts';
   import Badge from '../ui/Badge.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { cautionsOf, meanText, verdictTags } from './comparison-summary.ts';
+  import { cautionsOf, meanText, verdictTags } from '../../core/display/comparison-summary.ts';
 
   const { comparison }: { comparison: Comparison } = $props();
 

@@ -10,7 +10,7 @@
   import Loaded from '../ui/Loaded.svelte';
   import Panel from '../ui/Panel.svelte';
   import type { CompareRoute } from './addresses.ts';
-  import { differenceColumns } from './comparison-tables.ts';
+  import { differenceColumns } from '../../core/display/comparison-tables.ts';
   import ComparisonSummary from './ComparisonSummary.svelte';
   import LeastDifference from './LeastDifference.svelte';
   import PairPicker from './PairPicker.svelte';

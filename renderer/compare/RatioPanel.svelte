@@ -5,7 +5,7 @@
   import DataTable from '../ui/DataTable.svelte';
   import Empty from '../ui/Empty.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { BREAKAGE_COLUMNS, pairColumns } from './comparison-tables.ts';
+  import { BREAKAGE_COLUMNS, pairColumns } from '../../core/display/comparison-tables.ts';
   import Unpaired from './Unpaired.svelte';
 
   const { comparison }: { comparison: Comparison } = $props();

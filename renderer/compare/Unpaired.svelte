@@ -1,7 +1,7 @@
 <script lang="ts">
   import { plural } from '../../core/format.ts';
   import type { RatedResult } from '../../core/run.ts';
-  import { resultColumns } from '../run/result-columns.ts';
+  import { resultColumns } from '../../core/display/result-columns.ts';
   import DataTable from '../ui/DataTable.svelte';
 
   const { runName, results }: { runName: string; results: RatedResult[] } = $props();

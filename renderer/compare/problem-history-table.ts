@@ -4,10 +4,10 @@ import { formatRatio, seriesLabel } from '../../core/format.ts';
 import type { Change, HistoryPoint, ProblemHistory } from '../../core/problem-history.ts';
 import type { Run } from '../../core/run.ts';
 import { hrefOf } from '../shell/routes.ts';
-import { warningTags } from '../run/result-columns.ts';
+import { warningTags } from '../../core/display/result-columns.ts';
 import { formatDate, sourceTag } from '../ui/run-text.ts';
 import type { Cell, Column } from '../ui/table.ts';
-import { sideCell, verdictTag } from './comparison-tables.ts';
+import { sideCell, verdictTag } from '../../core/display/comparison-tables.ts';
 
 export interface HistoryRow extends HistoryPoint {
   run: Run;

@@ -4,8 +4,8 @@
   import { formatRatio, formatTimeMs, problemLabel } from '../../core/format.ts';
   import { settingsIn } from '../../core/kernel-versions.ts';
   import type { RatedResult } from '../../core/run.ts';
-  import { verdictTag } from '../compare/comparison-tables.ts';
-  import { warningTags } from '../run/result-columns.ts';
+  import { verdictTag } from '../../core/display/comparison-tables.ts';
+  import { warningTags } from '../../core/display/result-columns.ts';
   import DataTable from '../ui/DataTable.svelte';
   import Empty from '../ui/Empty.svelte';
   import Notice from '../ui/Notice.svelte';

@@ -5,7 +5,7 @@ import { settingsIn } from '../../core/kernel-versions.ts';
 import { isFailure } from '../../core/result.ts';
 import { groupsOf, likenessKey, maxBy } from '../../core/results-grouping.ts';
 import type { RatedResult, RatedRun } from '../../core/run.ts';
-import { countTags, warningTags } from '../run/result-columns.ts';
+import { countTags, warningTags } from '../../core/display/result-columns.ts';
 import type { Tag } from '../ui/tone.ts';
 
 export interface ProblemVerdict {

@@ -7,7 +7,7 @@
   import Empty from '../ui/Empty.svelte';
   import Panel from '../ui/Panel.svelte';
   import type { Citation } from './citation.ts';
-  import { countTags, resultColumns, resultKey } from './result-columns.ts';
+  import { countTags, resultColumns, resultKey } from '../../core/display/result-columns.ts';
   import ResultDetails from './ResultDetails.svelte';
 
   let { report, cited = $bindable() }: { report: RunReport; cited: Citation | null } = $props();

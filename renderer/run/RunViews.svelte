@@ -14,7 +14,7 @@
   import FindingsPanel from './FindingsPanel.svelte';
   import LinkedRuns from './LinkedRuns.svelte';
   import ResultsPanel from './ResultsPanel.svelte';
-  import { runFacts } from './run-facts.ts';
+  import { runFacts } from '../../core/display/run-facts.ts';
   import RunProgress from './RunProgress.svelte';
 
   const { report }: { report: RunReport } = $props();

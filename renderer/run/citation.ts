@@ -1,6 +1,6 @@
 import type { Result } from '../../core/result.ts';
 import type { Finding } from '../../core/run.ts';
-import { resultKey } from './result-columns.ts';
+import { resultKey } from '../../core/display/result-columns.ts';
 
 /** A finding with its rows by key, since a resumed run may put new results between them. */
 export interface Citation {

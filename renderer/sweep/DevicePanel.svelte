@@ -3,7 +3,7 @@
   import Badge from '../ui/Badge.svelte';
   import Facts from '../ui/Facts.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { deviceFacts } from './device-facts.ts';
+  import { deviceFacts } from '../../core/display/device-facts.ts';
   import MissingLibraries from './MissingLibraries.svelte';
 
   const { machine }: { machine: Machine } = $props();

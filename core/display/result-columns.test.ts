@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { rateResults } from '../../core/metrics.ts';
-import { makeResult } from '../../core/result.ts';
-import { detailedResult, sampleResult, sampleRun } from '../../core/runs.fixture.ts';
+import { rateResults } from '../metrics.ts';
+import { makeResult } from '../result.ts';
+import { detailedResult, sampleResult, sampleRun } from '../runs.fixture.ts';
 import { resultColumns } from './result-columns.ts';
-import { resultFacts } from './result-facts.ts';
+import { resultFacts } from '../../renderer/run/result-facts.ts';
 
 function tableOf(...results) {
   const rated = rateResults(sampleRun(), results);

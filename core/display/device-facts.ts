@@ -1,7 +1,7 @@
-import { formatBytes, formatRate } from '../../core/format.ts';
-import type { DeviceInfo, Environment } from '../../core/machine.ts';
-import { architectureName, tensorCorePrecisions } from '../../core/peaks.ts';
-import { ifKnown, knownFacts, withUnit, type Fact } from '../ui/facts.ts';
+import { formatBytes, formatRate } from '../format.ts';
+import type { DeviceInfo, Environment } from '../machine.ts';
+import { architectureName, tensorCorePrecisions } from '../peaks.ts';
+import { ifKnown, knownFacts, withUnit, type Fact } from './facts.ts';
 
 function architecture(device: DeviceInfo): string | null {
   const capability = ifKnown(device.computeCapability, (tenths) => `sm_${tenths}`);

@@ -1,8 +1,8 @@
 /** What the summary of a comparison says about each run. */
-import { sharedCaveats } from '../../core/compare.ts';
-import type { RunComparison, Verdict } from '../../core/comparison.ts';
-import { plural } from '../../core/format.ts';
-import type { Tag } from '../ui/tone.ts';
+import { sharedCaveats } from '../compare.ts';
+import type { RunComparison, Verdict } from '../comparison.ts';
+import { plural } from '../format.ts';
+import type { Tag } from './tone.ts';
 import { verdictTag } from './comparison-tables.ts';
 
 const VERDICTS: Verdict[] = ['faster', 'same', 'slower', 'unclear'];

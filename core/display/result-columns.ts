@@ -6,14 +6,14 @@ import {
   formatRatio,
   formatTimeMs,
   problemLabel,
-} from '../../core/format.ts';
-import { PRECISIONS, shapeLabel, type Problem } from '../../core/problem.ts';
-import { STATUSES, type Result, type Status } from '../../core/result.ts';
-import { workOf } from '../../core/results-grouping.ts';
-import type { RatedResult } from '../../core/run.ts';
-import { ifKnown } from '../ui/facts.ts';
-import type { Cell, Column } from '../ui/table.ts';
-import type { Tag, Tone } from '../ui/tone.ts';
+} from '../format.ts';
+import { PRECISIONS, shapeLabel, type Problem } from '../problem.ts';
+import { STATUSES, type Result, type Status } from '../result.ts';
+import { workOf } from '../results-grouping.ts';
+import type { RatedResult } from '../run.ts';
+import { ifKnown } from './facts.ts';
+import type { Cell, Column } from './table.ts';
+import type { Tag, Tone } from './tone.ts';
 
 const STATUS_TONES: Record<Status, Tone> = {
   ok: 'good',

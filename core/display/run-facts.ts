@@ -1,7 +1,7 @@
-import type { Run } from '../../core/run.ts';
-import { deviceFacts } from '../sweep/device-facts.ts';
-import { ifKnown, knownFacts, type Fact } from '../ui/facts.ts';
-import { deviceName } from '../ui/run-text.ts';
+import type { Run } from '../run.ts';
+import { deviceFacts } from './device-facts.ts';
+import { ifKnown, knownFacts, type Fact } from './facts.ts';
+import { deviceName } from './run-text.ts';
 
 /** Where and how a run was made. */
 export function runFacts(run: Run): Fact[] {

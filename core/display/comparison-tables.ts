@@ -1,6 +1,6 @@
 /** What the tables of a comparison hold. */
-import { distinctName, runsOf } from '../../core/compare-names.ts';
-import { sharedCaveats } from '../../core/compare.ts';
+import { distinctName, runsOf } from '../compare-names.ts';
+import { sharedCaveats } from '../compare.ts';
 import type {
   Breakage,
   Comparison,
@@ -8,13 +8,13 @@ import type {
   Pair,
   RunComparison,
   Verdict,
-} from '../../core/comparison.ts';
-import { formatPercent, formatRate, formatRatio, formatTimeMs } from '../../core/format.ts';
-import { flopCount } from '../../core/problem.ts';
-import type { RatedResult } from '../../core/run.ts';
-import { sizeCell, warningTags } from '../run/result-columns.ts';
-import type { Cell, Column } from '../ui/table.ts';
-import type { Tag, Tone } from '../ui/tone.ts';
+} from '../comparison.ts';
+import { formatPercent, formatRate, formatRatio, formatTimeMs } from '../format.ts';
+import { flopCount } from '../problem.ts';
+import type { RatedResult } from '../run.ts';
+import { sizeCell, warningTags } from './result-columns.ts';
+import type { Cell, Column } from './table.ts';
+import type { Tag, Tone } from './tone.ts';
 
 const VERDICT_TONES: Record<Verdict, Tone> = {
   faster: 'good',
