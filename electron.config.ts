@@ -6,6 +6,7 @@ export default {
     'out/**',
     'native/build/Release/gemmlab.node',
     'native/kernels/**',
+    'docs/examples/**',
     'build/icons/256x256.png',
     '!node_modules/better-sqlite3/{deps,src}/**',
   ],

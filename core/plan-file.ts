@@ -2,7 +2,6 @@
 import { UserError } from './errors.ts';
 import { parseKernelFile, type KernelFile, type KernelHeader } from './kernel-file.ts';
 import type { Machine } from './machine.ts';
-import { kernelOnDevice } from './plan-kernels.ts';
 import type { SweepRequest } from './sweep.ts';
 
 /** A kernel under development hangs far more often than it takes this long over one call. */
@@ -39,23 +38,18 @@ export function fileKernels(file: KernelFile, machine: Machine): string[] {
 }
 
 /** The request with its gaps filled from the file's header. Its `kernels` are the file's rivals. */
-export function withFileDefaults(
-  request: SweepRequest,
-  file: KernelFile,
-  machine: Machine,
-): SweepRequest {
+export function withFileDefaults(request: SweepRequest, file: KernelFile): SweepRequest {
   const header = parseKernelFile(file);
   const { op, precisions, outputType, layouts, launch } = header;
   if (request.op !== undefined && request.op.trim().toLowerCase() !== op) {
     throw new UserError(`The header of ${file.name} says that it does ${op}, not ${request.op}.`);
   }
-  const library = kernelOnDevice('cublas', machine)?.ops.includes(op) ? 'cublas' : 'lab';
   return {
     ...request,
     op,
     name: request.name ?? file.name,
     sizes: request.sizes ?? (request.preset === undefined ? sizesOf(header) : undefined),
-    kernels: request.kernels ?? [library],
+    kernels: request.kernels ?? ['cublas'],
     precisions: request.precisions ?? precisions,
     outputType: request.outputType ?? outputType ?? undefined,
     layouts: request.layouts ?? layouts ?? (launch === null ? ['NN'] : undefined),

@@ -3,6 +3,7 @@
  * answer is a range, from every kernel being quick and steady to every one being slow and noisy.
  */
 import type { Gradual } from './gradual.ts';
+import { isKernelOf, type KernelFile } from './kernel-file.ts';
 import type { KernelStatus, Machine, PresentDevice } from './machine.ts';
 import { ratePerSmClock } from './peaks-architectures.ts';
 import { kernelOnDevice } from './plan-kernels.ts';
@@ -65,6 +66,8 @@ function peakGflops(device: PresentDevice, method: Method, precision: Precision)
   return (rate * processors * maxClockMhz) / 1000;
 }
 
+type Timeable = Pick<KernelStatus, 'name' | 'origin'>;
+
 class TimeModel {
   readonly #device: PresentDevice;
   readonly #method: Method;
@@ -76,7 +79,7 @@ class TimeModel {
   }
 
   /** The time of one problem with these kernels, all of which support it. */
-  stepS(problem: ExactProblem, kernels: KernelStatus[], pace: Pace): number {
+  stepS(problem: ExactProblem, kernels: Timeable[], pace: Pace): number {
     const measured = kernels.filter((kernel) => this.#fitsBudget(problem, kernel, pace));
     const skippingS = (kernels.length - measured.length) * SKIPPING_S;
     if (measured.length === 0) return skippingS;
@@ -92,13 +95,13 @@ class TimeModel {
   }
 
   /** A sweep is shortest when all doubtful results are skipped, and longest when none is. */
-  #fitsBudget(problem: ExactProblem, kernel: KernelStatus, pace: Pace): boolean {
+  #fitsBudget(problem: ExactProblem, kernel: Timeable, pace: Pace): boolean {
     const judged = ({ quick: 'slow', likely: 'likely', slow: 'quick' } as const)[pace];
     const callsS = CALLS.quick * this.#callS(problem, kernel, judged);
     return this.#setUpS(problem, judged) + callsS <= this.#method.budgetS;
   }
 
-  #callS(problem: ExactProblem, { name, origin }: KernelStatus, pace: Pace): number {
+  #callS(problem: ExactProblem, { name, origin }: Timeable, pace: Pace): number {
     const share = SHARE_OF_PEAK[name.includes('naive') ? 'naive' : origin][pace];
     const computeS = flopCount(problem) / 1e9 / (share * this.#peakGflops(problem.precision));
     const transferS = problem.transfers ? byteCount(problem) / 1e9 / USUAL.busGbs : 0;
@@ -126,16 +129,22 @@ class TimeModel {
   }
 }
 
-function supportingKernels({ problem, kernels }: Step, machine: Machine): KernelStatus[] {
-  return kernels
+function supportingKernels(
+  { problem, kernels }: Step,
+  machine: Machine,
+  file?: KernelFile,
+): Timeable[] {
+  const users = kernels.filter((name) => file && isKernelOf(file, name));
+  const builtIn = kernels
     .flatMap((name) => kernelOnDevice(name, machine) ?? [])
     .filter(({ unavailable }) => unavailable === null)
     .filter(({ ops }) => ops.includes(problem.op))
     .filter(({ precisions }) => precisions.includes(problem.precision));
+  return [...builtIn, ...users.map((name) => ({ name, origin: 'own' as const }))];
 }
 
 export function* forecasting(
-  { steps, method }: Pick<Plan, 'steps' | 'method'>,
+  { steps, method, kernelFile }: Pick<Plan, 'steps' | 'method' | 'kernelFile'>,
   machine: Machine,
 ): Gradual<Forecast> {
   const model = new TimeModel(machine.selected, method);
@@ -143,7 +152,7 @@ export function* forecasting(
   const time = { leastS: startS.quick, mostS: startS.slow };
   const forecast: Forecast = { time, stepsS: [], unsupportedResults: 0 };
   for (const step of steps) {
-    const kernels = supportingKernels(step, machine);
+    const kernels = supportingKernels(step, machine, kernelFile);
     const refused = step.kernels.length - kernels.length;
     const stepS = (pace: Pace): number =>
       refused * REFUSING_S[pace] + model.stepS(step.problem, kernels, pace);

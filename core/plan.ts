@@ -44,7 +44,7 @@ export function planRun(request: SweepRequest, machine: Machine): PlannedRun {
 export function* planning(given: SweepRequest, machine: Machine): Gradual<PlannedRun> {
   const { kernelFile } = given;
   const users = kernelFile ? fileKernels(kernelFile, machine) : [];
-  const request = kernelFile ? withFileDefaults(given, kernelFile, machine) : given;
+  const request = kernelFile ? withFileDefaults(given, kernelFile) : given;
   const preset = presetOf(request);
   const device = machine.selected;
   const wantsGpu = preset?.onCpuAndGpu === true;

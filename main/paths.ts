@@ -22,6 +22,7 @@ export const ADDON_FILE = join(
   'native/build/Release/gemmlab.node',
 );
 export const KERNEL_FOLDER = join(APP_ROOT, 'native/kernels');
+export const EXAMPLES_FOLDER = join(APP_ROOT, 'docs/examples');
 export const RENDERER_FOLDER = join(APP_ROOT, 'out/renderer');
 export const ENGINE_SCRIPT = join(
   APP_ROOT,

@@ -99,5 +99,5 @@ nvrtcTest('a kernel that does not compile is named, with the line at fault', asy
   const target = { architecture: 'sm_75', includeFolders: [] };
   const compiling = compile({ file: 'broken.cu', defines: {} }, target);
   await expect(compiling).rejects.toThrow(CompileError);
-  await expect(compiling).rejects.toThrow(/broken\.cu\(2\).*undeclared/);
+  await expect(compiling).rejects.toThrow(/broken\.cu:2: .*undeclared/);
 });

@@ -1,11 +1,21 @@
-import type { ExportedFile } from '../../core/api.ts';
+import type { ExportedFile, ExportFormat } from '../../core/api.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import { comparisonTitle } from '../../core/display/comparison-summary.ts';
+import { runsTitle } from '../../core/display/run-text.ts';
+import { fileNameOf } from '../../core/exported-file.ts';
 import type { RunWithResults } from '../../core/run.ts';
+import { comparisonToCsv } from './comparison-csv.ts';
 import { runsToCsv } from './csv.ts';
+import { comparisonToMarkdown, runsToMarkdown } from './markdown.ts';
 
 export { fileBytes } from '../../core/exported-file.ts';
 
-/** At four bytes a character, this stays under the 255 bytes that file systems allow. */
-const MAX_NAME_CHARACTERS = 50;
+const MEDIA_TYPES: Record<ExportFormat, string> = {
+  csv: 'text/csv',
+  json: 'application/json',
+  md: 'text/markdown',
+  html: 'text/html',
+};
 
 function runsToJson(runs: RunWithResults[]): string {
   const document = {
@@ -16,21 +26,39 @@ function runsToJson(runs: RunWithResults[]): string {
   return `${JSON.stringify(document)}\n`;
 }
 
-const FORMATS = {
-  csv: { mediaType: 'text/csv', write: runsToCsv },
-  json: { mediaType: 'application/json', write: runsToJson },
+const RUN_WRITERS = { csv: runsToCsv, json: runsToJson, md: runsToMarkdown };
+const COMPARISON_WRITERS = {
+  csv: comparisonToCsv,
+  json: (comparison: Comparison) => `${JSON.stringify(comparison, null, 2)}\n`,
+  md: comparisonToMarkdown,
 };
 
-/** Only letters, digits and hyphens, after a prefix that rules out Windows' reserved names. */
-function baseName(runs: RunWithResults[]): string {
-  const title = runs.length === 1 && runs[0] ? runs[0].run.name : `${String(runs.length)} runs`;
-  const characters = Array.from(title.toLowerCase()).slice(0, MAX_NAME_CHARACTERS);
-  const words = characters.join('').match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['run'];
-  return ['gemmlab', ...words].join('-');
-}
+/** Reports bring ECharts with them, which would slow the start of every command. */
+const loadReports = () => import('./report/index.ts');
 
 /** The text has no byte order mark; `fileBytes` gives what to save. */
-export function exportRuns(runs: RunWithResults[], format: keyof typeof FORMATS): ExportedFile {
-  const { mediaType, write } = FORMATS[format];
-  return { fileName: `${baseName(runs)}.${format}`, mediaType, text: write(runs) };
+function fileOf(title: string, format: ExportFormat, text: string): ExportedFile {
+  return { fileName: fileNameOf(title, format), mediaType: MEDIA_TYPES[format], text };
+}
+
+/** In the formats that need nothing loaded. */
+export function exportRuns(runs: RunWithResults[], format: keyof typeof RUN_WRITERS): ExportedFile {
+  return fileOf(runsTitle(runs), format, RUN_WRITERS[format](runs));
+}
+
+export async function runsFile(
+  runs: RunWithResults[],
+  format: ExportFormat,
+): Promise<ExportedFile> {
+  if (format !== 'html') return exportRuns(runs, format);
+  return fileOf(runsTitle(runs), format, (await loadReports()).runsReport(runs));
+}
+
+export async function comparisonFile(
+  comparison: Comparison,
+  format: ExportFormat,
+): Promise<ExportedFile> {
+  const write =
+    format === 'html' ? (await loadReports()).comparisonReport : COMPARISON_WRITERS[format];
+  return fileOf(comparisonTitle(comparison), format, write(comparison));
 }

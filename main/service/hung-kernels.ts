@@ -3,6 +3,7 @@ import { problemLabel } from '../../core/format.ts';
 import { isKernelOf, type KernelFile } from '../../core/kernel-file.ts';
 import type { ExactProblem, Problem } from '../../core/problem.ts';
 import { makeResult, type Result } from '../../core/result.ts';
+import type { Step } from '../../core/sweep.ts';
 
 /** Both a hang's reason and that of a compile that never ends say this. */
 const OUT_OF_TIME = 'within the time limit of';
@@ -18,6 +19,11 @@ export class HungKernels {
   note({ kernel, problem, status, reason }: Result): void {
     const hung = status === 'failed' && reason?.includes(OUT_OF_TIME);
     if (hung && this.#file && isKernelOf(this.#file, kernel)) this.#hungAt.set(kernel, problem);
+  }
+
+  /** The step without those that have hung. */
+  remainderOf({ problem, kernels }: Step): Step {
+    return { problem, kernels: kernels.filter((kernel) => !this.#hungAt.has(kernel)) };
   }
 
   /** The result that stands for a kernel that has hung; null if it should be tried. */

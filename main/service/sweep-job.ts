@@ -127,20 +127,15 @@ export class SweepJob {
         this.#show('measuring', current);
       },
     };
-    const toTry: string[] = [];
     for (const kernel of kernels) {
       const skipped = this.#hung.skipped(kernel, problem);
       if (skipped) observer.onResult?.(skipped);
-      else toTry.push(kernel);
     }
-    const { method, kernelFile } = this.#plan;
-    await this.#supervisor.measure(
-      { problem, kernels: toTry },
-      method,
-      observer,
-      upcoming,
-      kernelFile,
-    );
+    const step = this.#hung.remainderOf({ problem, kernels });
+    const ahead = upcoming
+      .map((later) => this.#hung.remainderOf(later))
+      .filter((later) => later.kernels.length > 0);
+    await this.#supervisor.measure(step, this.#plan.method, observer, ahead, this.#plan.kernelFile);
   }
 
   #save(result: Result, position: number | undefined): void {

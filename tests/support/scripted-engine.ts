@@ -18,14 +18,16 @@ const MISBEHAVIOURS = {
   garble: () => send({ type: 'result', result: { kernel: 'garble' } }),
   forget: () => undefined,
   hang: forever,
+  'hang.cu': forever,
 };
 
-async function measure({ problem, kernels }) {
+async function measure({ step: { problem, kernels }, kernelFile }) {
+  const config = { pid: process.pid, sourceLength: kernelFile?.source.length ?? 0 };
   for (const kernel of kernels) {
-    send({ type: 'working', kernel, allowanceS: kernel === 'hang' ? 0 : 600 });
+    send({ type: 'working', kernel, allowanceS: kernel.startsWith('hang') ? 0 : 600 });
     const result = makeResult({ problem, kernel, status: 'ok', timeMs: 1 });
     if (kernel in MISBEHAVIOURS) await MISBEHAVIOURS[kernel]();
-    else send({ type: 'result', result: { ...result, config: { pid: process.pid } } });
+    else send({ type: 'result', result: { ...result, config } });
   }
 }
 
@@ -34,7 +36,7 @@ async function answer(request) {
     const machine = madeUpMachine({ device: request.device, card: process.env.CARD });
     send({ type: 'machine', machine });
   }
-  if (request.type === 'measure') await measure(request.step);
+  if (request.type === 'measure') await measure(request);
   if (request.type === 'compute') send({ type: 'output', c: [...request.a, ...request.b] });
   send({ type: 'done' });
 }

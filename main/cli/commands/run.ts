@@ -1,16 +1,21 @@
 import type { Command } from 'commander';
 import type { LabApi } from '../../../core/api.ts';
 import { UserError } from '../../../core/errors.ts';
+import { FILE_TIME_LIMIT_S } from '../../../core/plan-file.ts';
 import { repeatRequestSchema } from '../../../core/plan-like.ts';
 import { PRESETS } from '../../../core/presets.ts';
 import { LAYOUTS, OPS, PRECISIONS } from '../../../core/problem.ts';
 import { DEFAULT_METHOD, type SweepRequest } from '../../../core/sweep.ts';
+import { loadKernelFile } from '../../service/kernel-file-watch.ts';
 import { CSV_FLAG, followSweep, type ReportOptions, type Started } from '../follow.ts';
 import { DEVICE_FLAG, JSON_FLAG, examples, parseList, parseNumber } from '../options.ts';
 import { facts } from '../table.ts';
+import { runOnEachSave } from '../watch.ts';
 
 /** Most flags have their request field's name. These are the others. */
-interface RunOptions extends ReportOptions, SweepRequest {
+interface RunOptions extends ReportOptions, Omit<SweepRequest, 'kernelFile'> {
+  kernelFile?: string;
+  watch?: true;
   like?: string;
   precision?: string[];
   layout?: string[];
@@ -24,6 +29,7 @@ const EXAMPLES = examples(
   'run --sizes 512:4096:512 --precision fp32,fp16 --csv sweep.csv',
   'run --sizes 256x128x64 --layout NN,NT,TN,TT --kernels cublas,shared-tile',
   'run --op gemv --sizes 600000x512 --cache cold',
+  'run --kernel-file my.cu --watch',
   'run --like t4-odd-sizes',
 );
 
@@ -33,6 +39,8 @@ export function addRun(program: Command): void {
     .description('check and time a sweep, and save it as a run')
     .argument('[preset]', 'a built-in or saved sweep, whose fields the flags override')
     .option('--like <run>', "repeat any run's problems here, and compare with it")
+    .option('--kernel-file <file>', 'check and time your own .cu file, beside cuBLAS')
+    .option('--watch', 'run the kernel file again each time it is saved')
     .option(...DEVICE_FLAG)
     .option('--name <text>', "the run's name")
     .option(...CSV_FLAG)
@@ -43,9 +51,13 @@ export function addRun(program: Command): void {
   run
     .addHelpText('after', presetHelp)
     .addHelpText('after', EXAMPLES)
-    .action((preset: string | undefined, options: RunOptions) =>
-      followSweep(run, options, ({ api }) => start(api, preset, options)),
-    );
+    .action((preset: string | undefined, { watch, ...options }: RunOptions) => {
+      const once = (): Promise<void> =>
+        followSweep(run, options, ({ api }) => start(api, preset, options));
+      if (!watch) return once();
+      if (options.kernelFile === undefined) throw new UserError('--watch needs --kernel-file.');
+      return runOnEachSave(options.kernelFile, once);
+    });
 }
 
 async function start(
@@ -59,7 +71,7 @@ async function start(
   const given = Object.entries<unknown>(request).filter(([, value]) => value !== undefined);
   if (given.some(([field]) => !Object.hasOwn(repeatRequestSchema.shape, field))) {
     throw new UserError(
-      '--like takes its problems from that run, so it goes with no preset, and with no flag under "Problems" but --kernels.',
+      '--like takes its problems from that run, so it goes with no preset or kernel file, and with no flag under "Problems" but --kernels.',
     );
   }
   const baselineId = (await api.getRun({ runId: like })).run.id;
@@ -92,7 +104,11 @@ function addMethodFlags(run: Command): void {
     .option('--threads <count>', 'CPU threads (default: all)', parseNumber)
     .option('--seed <number>', `the inputs' seed (default: ${seed})`, parseNumber)
     .option('--budget <seconds>', `skip slower results (default: ${budgetS})`, parseNumber)
-    .option('--time-limit <seconds>', `fail a hung kernel (default: ${timeLimitS})`, parseNumber);
+    .option(
+      '--time-limit <seconds>',
+      `fail a hung kernel (default: ${timeLimitS}; ${FILE_TIME_LIMIT_S} with a kernel file)`,
+      parseNumber,
+    );
 }
 
 function joinSizes(text: string, earlier: string | undefined): string {
@@ -105,7 +121,7 @@ function presetHelp(): string {
 }
 
 export function requestOf(preset: string | undefined, options: RunOptions): SweepRequest {
-  const { precision, layout, withTransfers, budget, timeLimit, ...sameNames } = options;
+  const { precision, layout, withTransfers, budget, timeLimit, kernelFile, ...sameNames } = options;
   const request = {
     ...sameNames,
     preset,
@@ -114,6 +130,7 @@ export function requestOf(preset: string | undefined, options: RunOptions): Swee
     transfers: withTransfers,
     budgetS: budget,
     timeLimitS: timeLimit,
+    kernelFile: kernelFile === undefined ? undefined : loadKernelFile(kernelFile),
   };
   delete request.csv;
   delete request.json;

@@ -10,6 +10,7 @@ import {
 import type { Result } from '../../../core/result.ts';
 import type { RatedResult } from '../../../core/run.ts';
 import { known, listed, table, type Column } from '../table.ts';
+import { faultBlocks } from './faults.ts';
 
 /** The columns that say which result a row is. */
 export const RESULT_KEYS: Column<Result>[] = [
@@ -37,7 +38,7 @@ export function resultBlocks(results: RatedResult[]): string[][] {
     ...errorColumns(results),
     { title: 'note', cell: noteOf },
   ];
-  return [table(columns, results), speedupLegend(results)];
+  return [table(columns, results), speedupLegend(results), ...faultBlocks(results)];
 }
 
 /** How far the median's interval reaches on its longer side. */
@@ -78,5 +79,6 @@ function speedupLegend(results: RatedResult[]): string[] {
 
 function noteOf({ status, wrongOnPurpose, reason, warnings }: RatedResult): string {
   const isLesson = status === 'wrong' && wrongOnPurpose;
-  return listed([reason ?? (isLesson && 'on purpose'), ...warnings], '; ');
+  // Any further lines of a reason are shown below the table.
+  return listed([reason?.split('\n')[0] ?? (isLesson && 'on purpose'), ...warnings], '; ');
 }

@@ -6,6 +6,7 @@ import type { Address } from '../../../native/addon.ts';
 import { allocate } from '../devices/device.ts';
 import { float64, int64, struct } from '../packing.ts';
 import { GUARD_BYTES, GUARD_VALUE, type Workload } from '../workload.ts';
+import { mapErrors } from './error-map.ts';
 import { matricesOf, packMatrix } from './matrix.ts';
 
 const REDUCTIONS = ['product', 'dot', 'asum', 'amax', 'amin'];
@@ -76,11 +77,18 @@ export class Checker {
 
   constructor(workload: Workload, scope: DisposableStack) {
     this.#workload = workload;
-    this.#rounded = this.#computeReference(false, scope);
-    this.#unrounded = needsUnrounded(workload.problem)
-      ? this.#computeReference(true, scope)
-      : this.#rounded;
-    workload.device.native.synchronize();
+    const { device, problem } = workload;
+    const reserve = (): Address => allocate(device, scope, oneReferenceBytes(problem));
+    this.#rounded = reserve();
+    this.#unrounded = needsUnrounded(problem) ? reserve() : this.#rounded;
+    this.computeReferences();
+  }
+
+  /** From the inputs as they are now. */
+  computeReferences(): void {
+    this.#computeReference(false, this.#rounded);
+    if (this.#unrounded !== this.#rounded) this.#computeReference(true, this.#unrounded);
+    this.#workload.device.native.synchronize();
   }
 
   /** Judges the first set's C. `indexBase` is what `amax` and `amin` count from. */
@@ -94,14 +102,15 @@ export class Checker {
     );
     const tally = new Float64Array(TALLY_FIELDS);
     device.checker.compare(job, tally);
-    return readTally(tally, matrices.c.rows, matrices.c.columns);
+    const judgement = readTally(tally, matrices.c.rows, matrices.c.columns);
+    const { check } = judgement;
+    if (check.wrongElements > 0) check.errorMap = mapErrors(device, job, matrices.c);
+    return judgement;
   }
 
-  #computeReference(unrounded: boolean, scope: DisposableStack): Address {
+  #computeReference(unrounded: boolean, out: Address): void {
     const { device, problem, matrices } = this.#workload;
-    const bytes = oneReferenceBytes(problem);
-    const out = allocate(device, scope, bytes);
-    device.native.fill(out, 0, bytes);
+    device.native.fill(out, 0, oneReferenceBytes(problem));
     const { a, b } = this.#workload.operands(0);
     const reduction = REDUCTIONS.indexOf(isVectorOp(problem.op) ? problem.op : 'product');
     const job = struct(
@@ -118,6 +127,5 @@ export class Checker {
         k: matrices.a.columns,
       });
     }
-    return out;
   }
 }

@@ -53,6 +53,9 @@ export function openCpu(info: PresentDevice, threads: number | null): Device {
       compare(job, tally) {
         hostChecker.compare(job, tally, cores);
       },
+      mapErrors(job, cells) {
+        hostChecker.mapErrors(job, cells, cores);
+      },
       evict(zeros, bytes) {
         hostChecker.evict(zeros, bytes, cores);
       },

@@ -25,6 +25,7 @@ export interface CheckerBackend {
   product(job: Uint8Array, shape: { m: number; n: number; k: number }): void;
   reduce(job: Uint8Array): void;
   compare(job: Uint8Array, tally: Float64Array): void;
+  mapErrors(job: Uint8Array, cells: number): void;
   /** Reads a buffer of zeros, to push all else out of the cache. */
   evict(zeros: Address, bytes: number): void;
 }

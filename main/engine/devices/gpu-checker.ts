@@ -38,6 +38,9 @@ export async function loadGpuChecker(
       find('finish_judge').launch(alone, int64(parts), int32(BLOCKS));
       addon.cuda.read(parts, tally);
     },
+    mapErrors(job, cells) {
+      find('map_errors').launch({ grid: [cells], block: [THREADS] }, job);
+    },
     evict(zeros, bytes) {
       find('evict').launch(everywhere, int64(zeros), int64(bytes / Int32Array.BYTES_PER_ELEMENT));
     },

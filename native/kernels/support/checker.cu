@@ -90,6 +90,12 @@ extern "C" __global__ void finish_judge(Tally* parts, int count) {
   parts[0] = MergeAll(parts, count);
 }
 
+// One block for each cell.
+extern "C" __global__ void map_errors(MapJob job) {
+  const double wrong = WrongInCell(job, blockIdx.x, threadIdx.x, kThreads);
+  if (wrong > 0) atomicAdd(&job.counts[blockIdx.x], wrong);
+}
+
 // Reads a buffer of zeros, which pushes all else out of L2 and leaves nothing to write back.
 extern "C" __global__ void evict(int* zeros, Index count) {
   int seen = 0;

@@ -148,4 +148,24 @@ PORTABLE Tally Judge(const CompareJob& job, Index first, Index end, Index step) 
   return tally;
 }
 
+// Counts an output's wrong elements, cell by cell.
+struct MapJob {
+  CompareJob compare;
+  Index cell_rows, cell_columns, cells_across;
+  double* counts;  // Row by row. They start as zeros.
+};
+
+// The wrong ones among a cell's elements first, first + step, ...
+PORTABLE double WrongInCell(const MapJob& job, Index cell, Index first, Index step) {
+  const Index top = cell / job.cells_across * job.cell_rows;
+  const Index left = cell % job.cells_across * job.cell_columns;
+  double wrong = 0;
+  for (Index i = first; i < job.cell_rows * job.cell_columns; i += step) {
+    const Index row = top + i % job.cell_rows, column = left + i / job.cell_rows;
+    if (row >= job.compare.c.rows || column >= job.compare.c.columns) continue;
+    wrong += JudgeElement(job.compare, row, column).wrong_elements;
+  }
+  return wrong;
+}
+
 }  // namespace checker

@@ -61,6 +61,12 @@ void Compare(Bytes packed, Bytes out, int threads) {
   std::memcpy(out.data, &tally, std::min(out.size, sizeof(tally)));
 }
 
+void MapErrors(Bytes packed, Index cells, int threads) {
+  const auto job = packed.As<MapJob>();
+  cpu::ParallelFor(cells, threads,
+                   [&](Index cell) { job.counts[cell] = WrongInCell(job, cell, 0, 1); });
+}
+
 // Every thread reads all of it, to clear its own core's caches too.
 void Evict(void* address, Index bytes, int threads) {
   constexpr Index kLineBytes = 64;
@@ -76,6 +82,7 @@ void ExportHostChecker(Napi::Object target) {
   Export(target, "generate", GenerateMatrix);
   Export(target, "reference", ComputeReference);
   Export(target, "compare", Compare);
+  Export(target, "mapErrors", MapErrors);
   Export(target, "evict", Evict);
 }
 

@@ -1,0 +1,19 @@
+// Writes out of bounds when m or n is no multiple of 16.
+//
+//! precision: fp32
+//! tile: 16, 16
+//! block: 16, 16
+
+extern "C" __global__ void gemm(int m, int n, int k, float alpha, const float* a, int lda,
+                                const float* b, int ldb, float beta, float* c, int ldc) {
+  const int row = blockIdx.x * 16 + threadIdx.x;
+  const int column = blockIdx.y * 16 + threadIdx.y;
+
+  float sum = 0;
+  if (row < m && column < n) {
+    for (int l = 0; l < k; ++l) sum += a[row + l * lda] * b[l + column * ldb];
+  }
+  // The mistake: the test above guards the loads, and not the store.
+  float& out = c[row + column * ldc];
+  out = beta == 0 ? alpha * sum : alpha * sum + beta * out;
+}

@@ -1,0 +1,52 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sampleResult } from '../core/runs.fixture.ts';
+import { faultBlocks } from '../main/cli/views/faults.ts';
+import { openTerminal } from './support/terminal.ts';
+
+const HEADER = '//! precision: fp32\n//! tile: 16, 16\n//! block: 16, 16\n';
+
+test.for([
+  ['a bad header', `${HEADER}//! shared: BK`, 'my.cu:4: BK has no value'],
+  ['a file over 1 MB', HEADER.padEnd(1_000_001), 'over 1 MB'],
+  ['a run on the CPU', HEADER, 'my.cu runs on an NVIDIA GPU'],
+  ['a missing file', null, 'There is no file "my.cu"'],
+])('%s is refused, and nothing is saved', async ([, source, message]) => {
+  const { folder, db, gemmlab } = openTerminal();
+  if (source !== null) writeFileSync(join(folder, 'my.cu'), source);
+  const { status, stderr } = await gemmlab('run --kernel-file my.cu --device cpu');
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(message) });
+  expect(existsSync(db)).toBe(false);
+});
+
+test('--watch outlasts a bad header, tries each save, and ends at Ctrl-C', async () => {
+  const { folder, start } = openTerminal();
+  writeFileSync(join(folder, 'my.cu'), '//! first');
+  const watching = start('run --kernel-file my.cu --watch');
+  await watching.says(/my.cu:1: .*\nWatching/);
+  writeFileSync(join(folder, 'my.cu'), '\n//! second');
+  await watching.says(/my.cu:2: .*\nWatching/);
+  watching.pressCtrlC();
+  expect((await watching.ended).status).toBe(130);
+});
+
+test('a wrong output is mapped and drawn, and a right one has no map', async () => {
+  const { gemmlab, json } = openTerminal();
+  const { stdout } = await gemmlab(
+    'run --device cpu --sizes 130x9x8 --kernels fault-nan,cpu-tuned',
+  );
+  expect(stdout).toContain('  120 .........\n  128 ........x\n');
+  const [{ id }] = await json('list');
+  const [wrong, right] = (await json(`show ${id}`)).results;
+  const { counts, ...grid } = wrong.check.errorMap;
+  expect(grid).toEqual({ rows: 130, columns: 9, cellRows: 4, cellColumns: 1 });
+  expect(counts.flat()).toEqual([...Array(33 * 9 - 1).fill(0), 1]);
+  expect(right.check).not.toHaveProperty('errorMap');
+});
+
+test("the compiler's errors are printed once", () => {
+  const reason = 'my.cu does not compile.\nmy.cu:3: error: expected a ";"';
+  const results = [64, 128].map((m) => sampleResult(null, { m }, { status: 'failed', reason }));
+  expect(faultBlocks(results)).toEqual([['Errors', '  my.cu:3: error: expected a ";"']]);
+});
