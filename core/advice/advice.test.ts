@@ -107,6 +107,12 @@ test('a declined shape gets advice, and a wrong or unfinished one does not', () 
   expect(advise([timed(3), padded], { preset: null })).toBeNull();
 });
 
+test('a gain within the intervals is unclear, and is not advised', () => {
+  const noisy = { ...timed(0.8, { m: 50264 }), timeHighMs: 1.1 };
+  const { best, candidates } = advise([timed(1), noisy]);
+  expect([best, candidates[1].verdict]).toEqual([null, 'unclear']);
+});
+
 test('a time above the peak is never advised', () => {
   expect(advise([timed(1), timed(0.001, { m: 50264 })]).best).toBeNull();
 });

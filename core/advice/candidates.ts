@@ -1,5 +1,5 @@
 /** Each result of an advice run, as a way to do the work that was asked about. */
-import { inWords, isClearlyFaster, type Sound } from '../findings/rule.ts';
+import { inWords, isClearlyFaster, LEAST_DIFFERENCE, type Sound } from '../findings/rule.ts';
 import { isTimed } from '../metrics.ts';
 import type { Problem } from '../problem.ts';
 import type { Status } from '../result.ts';
@@ -23,7 +23,7 @@ export interface Candidate {
   /** The unchanged call's time over this one's. Work on padding counts for nothing. */
   gain: number | null;
   /** Against the unchanged call; `ok` where there is nothing to compare with. */
-  verdict: 'faster' | 'same' | 'slower' | 'above peak' | Status;
+  verdict: 'faster' | 'same' | 'slower' | 'unclear' | 'above peak' | Status;
   reason: string | null;
 }
 
@@ -60,8 +60,8 @@ function labelOf(change: Change, asked: Problem, { problem, config }: RatedResul
       return `use layout ${String(problem.layout)}`;
     case 'copies':
       return config?.paddedTo === undefined
-        ? 'pad by copying on each call'
-        : `pad to ${config.paddedTo}, copying ${String(config.copies)} on each call`;
+        ? 'pad by copying'
+        : `pad to ${config.paddedTo}, copying ${String(config.copies)}`;
     case 'lab':
       return 'use the lab kernel';
   }
@@ -72,7 +72,9 @@ function verdictOf(result: RatedResult, baseline: Sound | null): Candidate['verd
   if (!sound) return result.abovePeak ? 'above peak' : result.status;
   if (!baseline || sound === baseline) return 'ok';
   if (isClearlyFaster(sound, baseline)) return 'faster';
-  return isClearlyFaster(baseline, sound) ? 'slower' : 'same';
+  if (isClearlyFaster(baseline, sound)) return 'slower';
+  const spread = Math.max(sound.timeMs / baseline.timeMs, baseline.timeMs / sound.timeMs);
+  return spread > 1 + LEAST_DIFFERENCE ? 'unclear' : 'same';
 }
 
 /** @param unchanged The library's result on the problem that was asked about. */

@@ -37,8 +37,8 @@
     </thead>
     <tbody>
       {#each candidates as candidate (candidate.row)}
-        {@const { row, label, timeMs, gain, verdict, reason } = candidate}
-        {@const tone = toneOf(candidate)}
+        {const { row, label, timeMs, gain, verdict, reason } = $derived(candidate)}
+        {const tone = $derived(toneOf(candidate))}
         <tr class={{ chosen: row === (best ?? asked).row }} data-tone={tone}>
           <th scope="row">{label}</th>
           <td class="bar">

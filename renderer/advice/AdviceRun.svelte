@@ -21,7 +21,7 @@
 
 <Loaded query={report}>
   {#snippet children(loaded: RunReport)}
-    {@const { run, advice, findings } = loaded}
+    {const { run, advice, findings } = $derived(loaded)}
     <RunProgress report={loaded} />
     {#if advice}
       {#each findings.filter(({ level }) => level !== 'insight') as { text } (text)}

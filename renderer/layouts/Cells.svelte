@@ -51,7 +51,7 @@
   {#each rows as offsets, row (row)}
     <div role="row">
       {#each offsets as offset (offset)}
-        {@const isPadding = elementAt(placement, offset) === null}
+        {const isPadding = $derived(elementAt(placement, offset) === null)}
         <div
           role="gridcell"
           tabindex={offset === 0 ? 0 : -1}

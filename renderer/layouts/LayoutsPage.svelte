@@ -46,7 +46,7 @@
   <div class="pair">
     <Panel title="As BLAS reads it">
       <Matrices {explorer} />
-      <p class="reading" class:muted={!spot} role="status">
+      <p class={['reading', { muted: !spot }]} role="status">
         {spot
           ? describeSpot(example, spot)
           : 'Point at a cell, or tab to it, to find it in memory.'}
@@ -64,8 +64,8 @@
       <pre>{sgemmCall(example)}</pre>
       <p class="muted">
         {#if example.order === 'row'}
-          cuBLAS reads only column-major memory, in which a row-major matrix is its own transpose.
-          So ask for Cᵀ = BᵀAᵀ: swap A with B, and m with n. Nothing is copied.
+          cuBLAS reads only column-major memory, in which a row-major matrix appears transposed. So
+          ask for Cᵀ&nbsp;=&nbsp;BᵀAᵀ: swap A with B, and m with n. Nothing is copied.
         {:else}
           m, n and k describe the matrices after transposing. A leading dimension describes memory:
           it is the step from one stored column to the next.

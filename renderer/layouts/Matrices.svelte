@@ -25,8 +25,8 @@
 
 <div class="row equation">
   {#each OPERANDS as operand (operand)}
-    {@const name = nameAsRead(explorer.example, operand)}
-    {@const { rows, columns } = placementOf(explorer.example, operand)}
+    {const name = $derived(nameAsRead(explorer.example, operand))}
+    {const { rows, columns } = $derived(placementOf(explorer.example, operand))}
     <figure>
       <figcaption class="caption">{name}, {rows}×{columns}</figcaption>
       {#if operand === 'c' ? explorer.isLegal : !leadingFault(explorer.example, operand)}

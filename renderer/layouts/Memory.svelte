@@ -19,10 +19,10 @@
 
 <div class="strips">
   {#each OPERANDS as operand (operand)}
-    {@const name = operand.toUpperCase()}
-    {@const fault = leadingFault(example, operand)}
-    {@const leading = LEADING[operand]}
-    {@const least = leastLeading(example)[leading]}
+    {const name = $derived(operand.toUpperCase())}
+    {const fault = $derived(leadingFault(example, operand))}
+    {const leading = $derived(LEADING[operand])}
+    {const least = $derived(leastLeading(example)[leading])}
     <strong>{name}</strong>
     {#if fault}
       <Notice tone="bad">
@@ -34,7 +34,7 @@
     {:else if operand === 'c' && !explorer.isLegal}
       <p class="muted">Untouched: the call returns <code>CUBLAS_STATUS_INVALID_VALUE</code>.</p>
     {:else}
-      {@const rows = [offsetsOf(placementOf(example, operand))]}
+      {const rows = $derived([offsetsOf(placementOf(example, operand))])}
       <Cells {explorer} {operand} label="Memory of {name}" {rows} strip />
     {/if}
   {/each}

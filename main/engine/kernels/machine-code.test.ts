@@ -11,6 +11,7 @@ import { includeFolders, installPrefixes, libraryFolders } from '../discovery/pl
 import { countInstructions, disassemble, resourcesOf } from '../inspection/machine-code.ts';
 import { findBinaryTools } from '../inspection/tools.ts';
 import { callOf } from './call.ts';
+import { COPY_PROGRAM } from './copy-matrix.ts';
 import { KERNELS } from './index.ts';
 import { Unsupported } from './kernel.ts';
 
@@ -201,3 +202,9 @@ for (const kernel of KERNELS.filter((each) => each.deviceKind === 'cuda' && !eac
     }
   });
 }
+
+testFor(null, { variants: [] })('the padding copy compiles for every element size', async () => {
+  const { functions } = await inspect(COPY_PROGRAM, CARDS[0], []);
+  const names = functions.map(({ name }) => name);
+  expect(names.toSorted()).toEqual(['copy_1', 'copy_2', 'copy_4', 'copy_8']);
+});
