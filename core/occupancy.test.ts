@@ -13,6 +13,7 @@ test.each([
   ['sm_86', 128, 32, 50 * 1024, 1, ['shared memory']],
   ['sm_70', 128, 32, 48 * 1024, 2, ['shared memory']],
   ['sm_61', 128, 32, 49 * 1024, 0, ['shared memory']],
+  ['sm_60', 288, 200, 0, 0, ['registers']],
   ['sm_90a', 1024, 65, 0, 0, ['registers']],
 ])(
   '%s: %i threads, %i registers, %i bytes',

@@ -25,10 +25,16 @@ function inUnits(amount: number, unit: number): number {
 }
 
 /** The registers are split among the schedulers, and a warp's must all come from one. */
-function warpsByRegisters({ computeCapability }: GpuArchitecture, registers: number): number {
-  const schedulers = computeCapability === 60 ? 2 : 4;
+function warpsByRegisters(schedulers: number, registers: number): number {
   const perWarp = inUnits(registers * WARP, REGISTER_UNIT);
   return Math.floor(REGISTERS / schedulers / perWarp) * schedulers;
+}
+
+function blocksByRegisters(capability: number, registers: number, blockWarps: number): number {
+  const blocks = (schedulers: number): number =>
+    Math.floor(warpsByRegisters(schedulers, registers) / blockWarps);
+  // A P100 has two schedulers, but refuses a block that the other Pascal cards would.
+  return capability === 60 && blocks(4) > 0 ? blocks(2) : blocks(4);
 }
 
 function blocksBySharedMemory(architecture: GpuArchitecture, bytes: number): number {
@@ -44,7 +50,7 @@ export function occupancyOf(architecture: GpuArchitecture, needs: BlockNeeds): O
   const { mostWarps, mostBlocks } = architecture;
   const blockWarps = Math.ceil(needs.threads / WARP);
   const allowed = {
-    registers: Math.floor(warpsByRegisters(architecture, needs.registers) / blockWarps),
+    registers: blocksByRegisters(architecture.computeCapability, needs.registers, blockWarps),
     'shared memory': blocksBySharedMemory(architecture, needs.sharedBytes),
     threads: needs.threads > MOST_THREADS ? 0 : Math.floor(mostWarps / blockWarps),
     blocks: mostBlocks,

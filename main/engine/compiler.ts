@@ -69,9 +69,9 @@ export function compileJob(program: Program, target: CompileTarget): CompileJob 
     options: [
       `--gpu-architecture=${target.architecture}`,
       '--std=c++17',
-      // Or else NVRTC would look for headers in the working folder.
-      '--no-source-include',
       ...target.includeFolders.map((folder) => `--include-path=${folder}`),
+      // That option also hides a header's neighbours, and crt/mma.h includes one by its bare name.
+      ...target.includeFolders.map((folder) => `--include-path=${folder}/crt`),
       ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
     ],
     headerNames: [...headers.keys()],

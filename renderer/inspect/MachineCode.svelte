@@ -56,22 +56,28 @@ It compiles whenever `kernel` changes, so give it a file once the typing has pau
       </select>
     </Field>
     {#if latest && (latest.precisions.length > 1 || choice.precision)}
-      {@const { precision, precisions } = latest}
       <Field label="Precision">
         <select
-          bind:value={() => choice.precision ?? precision, (next) => pick({ precision: next })}
+          bind:value={
+            () => choice.precision ?? latest?.precision, (next) => pick({ precision: next })
+          }
         >
-          {#each precisions as value (value)}<option {value}>{value.toUpperCase()}</option>{/each}
+          {#each latest.precisions as value (value)}<option {value}>
+              {value.toUpperCase()}
+            </option>{/each}
         </select>
       </Field>
     {/if}
     {#if latest && latest.variants.length > 1}
-      {@const { variant, variants } = latest}
       <Field label="Variant">
         <select
-          bind:value={() => choice.variant ?? variant, (next) => pick({ ...choice, variant: next })}
+          bind:value={
+            () => choice.variant ?? latest?.variant, (next) => pick({ ...choice, variant: next })
+          }
         >
-          {#each variants as label, index (index)}<option value={index + 1}>{label}</option>{/each}
+          {#each latest.variants as label, index (index)}<option value={index + 1}>
+              {label}
+            </option>{/each}
         </select>
       </Field>
     {/if}
