@@ -1,5 +1,5 @@
 /** Finds the headers that a source includes, and keeps it to ours and CUDA's. */
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { KERNEL_FOLDER } from '../paths.ts';
 
@@ -10,7 +10,7 @@ const DIRECTIVE = /^[^\S\n]*(?:#|%:)[^\S\n]*(?:include_next|include|import|embed
 /** No part starts with a dot, so the name stays within the folders that are searched. */
 const PLAIN_NAME = /^["<](\w[\w.+-]*(?:\/\w[\w.+-]*)*)[">]$/;
 
-/** An `#include` of a path or a macro. */
+/** An `#include` of a path, a macro, or a file in the working folder. */
 export interface StrayInclude {
   line: number | null;
   operand: string;
@@ -24,8 +24,14 @@ function includeOperands(source: string): string[] {
   return [...code.matchAll(DIRECTIVE)].map(([, operand = '']) => operand.trim());
 }
 
+/** NVRTC looks for a quoted name in the working folder. Forbidding that breaks CUDA's headers. */
+function isStray(operand: string): boolean {
+  const name = PLAIN_NAME.exec(operand)?.[1];
+  return name === undefined || (operand.startsWith('"') && !isOurs(name) && existsSync(name));
+}
+
 export function strayInclude(source: string): StrayInclude | null {
-  const operand = includeOperands(source).find((each) => !PLAIN_NAME.test(each));
+  const operand = includeOperands(source).find(isStray);
   if (operand === undefined) return null;
   const index = source
     .split(/\r\n?|\n/)

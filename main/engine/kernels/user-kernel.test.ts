@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LAUNCH_PLANS } from '../../../core/kernel-file.ts';
 import { exactProblem } from '../../../core/problem.ts';
 import { testNeeding } from '../../../tests/support/skip.ts';
 import { EXAMPLES_FOLDER, KERNEL_FOLDER } from '../../paths.ts';
 import { loadKernelFile } from '../../service/kernel-file-watch.ts';
+import { addon } from '../addon.ts';
 import { compile } from '../compiler.ts';
 import { CHECKER_PROGRAM } from '../devices/gpu-checker.ts';
 import { cudaFit } from '../discovery/cuda-versions.ts';
@@ -79,7 +80,7 @@ nvrtcTest('our headers can be included, and no other file can', async () => {
     await expect(including(`\n${line}`)).rejects.toThrow("my.cu:2: error: only GEMM Lab's headers");
   }
   // This one lies below the working folder.
-  await expect(including('#include "native/kernels/packet.cuh"')).rejects.toThrow(/open source/);
+  await expect(including('#include "native/kernels/packet.cuh"')).rejects.toThrow('only GEMM');
 });
 
 nvrtcTest('a copy of a built-in kernel has the signature that its launch plan calls', async () => {
@@ -90,6 +91,18 @@ nvrtcTest('a copy of a built-in kernel has the signature that its launch plan ca
     const problem = { op: ops[0], precision: precisions[0], n: 8 };
     expect(await compileAll({ name: 'my.cu', source: header + source }, problem)).toHaveLength(1);
   }
+});
+
+nvrtcTest('a compile that never ends is given up', async () => {
+  vi.useFakeTimers();
+  const endless = vi.spyOn(addon.nvrtc, 'compile').mockReturnValue(new Promise(() => undefined));
+  onTestFinished(() => {
+    vi.useRealTimers();
+    endless.mockRestore();
+  });
+  const outcome = compileAll(edited(/^/, '// Never cached.\n')).catch(({ message }) => message);
+  await vi.advanceTimersByTimeAsync(31_000);
+  expect(await outcome).toBe('my.cu did not compile within the time limit of 30 s.');
 });
 
 test('every launch plan is a kernel with a source of its name', () => {
