@@ -14,6 +14,7 @@ export default defineConfig({
           desktop: 'main/desktop/main.ts',
           cli: 'main/cli/main.ts',
           engine: 'main/engine/main.ts',
+          importer: 'main/service/imports-worker.ts',
         },
         // It finds its binary relative to its own files.
         external: ['better-sqlite3'],

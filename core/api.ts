@@ -22,6 +22,14 @@ import { problemSchema } from './problem.ts';
 import type { RunReport, RunSummary } from './run.ts';
 import { savedPresetSchema, type SavedPreset } from './saved-preset.ts';
 import { sweepRequestSchema } from './sweep.ts';
+import {
+  uploadChoiceSchema,
+  uploadIdSchema,
+  uploadPieceSchema,
+  uploadStartSchema,
+  type ImportedRun,
+  type UploadPreview,
+} from './upload.ts';
 
 const none = z.strictObject({});
 /** A run's id, the start of its id, or its name. */
@@ -32,6 +40,16 @@ const someRuns = z.strictObject({ runIds: z.array(z.string()) });
 /** A part of a long run, counted from 0. */
 const runPartChoice = z.union([z.int().nonnegative(), z.literal('all')]);
 export type RunPartChoice = z.infer<typeof runPartChoice>;
+
+/** The first run is the baseline. */
+const comparisonRequest = z.strictObject({
+  runIds: z.array(z.string()),
+  leastDifferencePercent: z.number().optional(),
+  kernelPairs: z.array(z.strictObject({ baseline: z.string(), other: z.string() })).optional(),
+});
+
+export const EXPORT_FORMATS = ['csv', 'json', 'md', 'html'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** What each method takes. The service parses every call against this before it acts. */
 export const API_INPUTS = {
@@ -61,21 +79,24 @@ export const API_INPUTS = {
   getRun: oneRun,
   getRunPart: oneRun.extend({ part: runPartChoice }),
   deleteRun: oneRun,
-  /** The first run is the baseline. */
-  compareRuns: z.strictObject({
-    runIds: z.array(z.string()),
-    leastDifferencePercent: z.number().optional(),
-    kernelPairs: z.array(z.strictObject({ baseline: z.string(), other: z.string() })).optional(),
-  }),
+  compareRuns: comparisonRequest,
   /** The run names the card. */
   problemHistory: oneRun.extend({ problem: problemSchema }),
-  exportRuns: z.strictObject({ runIds: z.array(z.string()), format: z.enum(['csv', 'json']) }),
+  exportRuns: z.strictObject({ runIds: z.array(z.string()), format: z.enum(EXPORT_FORMATS) }),
+  exportComparison: comparisonRequest.extend({ format: z.enum(EXPORT_FORMATS) }),
   kernelDraft: none,
   saveKernelDraft: kernelDraftSchema,
   /** Takes a kernel file's name. */
   kernelVersions: z.strictObject({ name: z.string() }),
   /** Takes two runs of kernel files. */
   kernelChange: z.strictObject({ before: z.string(), after: z.string() }),
+  /** Begins to hold a file for importing. `sendUpload` shows how it is sent. */
+  startUpload: uploadStartSchema,
+  addToUpload: uploadPieceSchema,
+  dropUpload: uploadIdSchema,
+  previewUpload: uploadChoiceSchema,
+  /** All or nothing. It is refused while a file has an open question. */
+  importUploads: z.strictObject({ files: z.array(uploadChoiceSchema) }),
   kernelCatalog: none,
   /** Takes a built-in kernel that has `sources`. */
   kernelStarter: z.strictObject({ kernel: z.string() }),
@@ -136,6 +157,8 @@ export interface ExportedFile {
   fileName: string;
   mediaType: string;
   text: string;
+  /** Set for a binary file, whose bytes `text` then holds. */
+  encoding?: 'base64';
 }
 
 export interface ApiOutputs {
@@ -173,12 +196,18 @@ export interface ApiOutputs {
   compareRuns: Comparison;
   problemHistory: ProblemHistory;
   exportRuns: ExportedFile;
+  exportComparison: ExportedFile;
   /** What the window's editor holds; null until a kernel has been opened in it. */
   kernelDraft: { draft: KernelDraft | null };
   saveKernelDraft: null;
   /** Newest first. */
   kernelVersions: KernelVersion[];
   kernelChange: KernelChange;
+  startUpload: { uploadId: string };
+  addToUpload: null;
+  dropUpload: null;
+  previewUpload: UploadPreview;
+  importUploads: ImportedRun[];
   kernelCatalog: CatalogEntry[];
   /** A copy of a built-in kernel, with a header that makes it ready to run. */
   kernelStarter: KernelFile;
@@ -219,11 +248,21 @@ export interface Bridge extends Dispatcher {
   saveFile(file: ExportedFile): Promise<Outcome<boolean>>;
 }
 
+/** A file that the desktop has handed to the service, or why it could not. */
+export interface ChosenFile {
+  name: string;
+  uploadId: Outcome<string>;
+}
+
 /** What `window.gemmlab` has besides, for the desktop's menu and files. */
 export interface DesktopBridge extends Bridge {
   /** Returns the function that ends the subscription. */
   onCommand(listener: (command: Command) => unknown): () => void;
+  /** The page itself may write to the clipboard only after a click, and the menu's is none. */
+  copyText(text: string): Promise<Outcome<null>>;
   showView(view: View): Promise<Outcome<null>>;
+  /** Lets the user choose files to import. */
+  chooseImports(): Promise<Outcome<ChosenFile[]>>;
   /** Lets the user choose a .cu file, which is then watched instead of the last. Null if none. */
   openKernelFile(): Promise<Outcome<KernelFile | null>>;
   /** Hears each save of the watched file. Returns the function that ends the subscription. */

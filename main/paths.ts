@@ -28,6 +28,10 @@ export const ENGINE_SCRIPT = join(
   APP_ROOT,
   runsFromSource ? 'main/engine/main.ts' : 'out/main/engine.js',
 );
+export const IMPORT_SCRIPT = join(
+  APP_ROOT,
+  runsFromSource ? 'main/service/imports-worker.ts' : 'out/main/importer.js',
+);
 
 export const DEFAULT_DATABASE = join(userFolders.data, 'gemmlab.db');
 export const CACHE_FOLDER = process.env.GEMMLAB_CACHE_DIR ?? userFolders.cache;

@@ -5,6 +5,8 @@
   import ProblemPage from './compare/ProblemPage.svelte';
   import HistoryPage from './history/HistoryPage.svelte';
   import UndoBar from './history/UndoBar.svelte';
+  import ImportAnywhere from './import/ImportAnywhere.svelte';
+  import ImportPage from './import/ImportPage.svelte';
   import EditorPage from './kernels/EditorPage.svelte';
   import KernelsPage from './kernels/KernelsPage.svelte';
   import ReplaceDraft from './kernels/ReplaceDraft.svelte';
@@ -23,6 +25,7 @@
 </script>
 
 <Commands />
+<ImportAnywhere />
 <ReplaceDraft />
 <div class="shell">
   <Sidebar {route} />
@@ -40,6 +43,8 @@
       {#key route.runId}<RunPage runId={route.runId} />{/key}
     {:else if route.page === 'history'}
       <HistoryPage />
+    {:else if route.page === 'import'}
+      <ImportPage />
     {:else if route.page === 'kernels'}
       <KernelsPage kernel={route.kernel} />
     {:else if route.page === 'editor'}

@@ -4,7 +4,10 @@ import type { Command } from '../../core/commands.ts';
 import type { KernelFile } from '../../core/kernel-file.ts';
 
 /** What the window may ask. Each channel is the bridge's method of the same name. */
-export type Requests = Pick<DesktopBridge, 'call' | 'saveFile' | 'showView' | 'openKernelFile'>;
+export type Requests = Pick<
+  DesktopBridge,
+  'call' | 'saveFile' | 'copyText' | 'showView' | 'chooseImports' | 'openKernelFile'
+>;
 
 /** What the window is told, by channel. */
 export interface Messages {

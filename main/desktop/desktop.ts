@@ -5,6 +5,7 @@ import { viewSchema } from '../../core/commands.ts';
 import { messageOf } from '../../core/errors.ts';
 import { DEFAULT_DATABASE } from '../paths.ts';
 import { createLab, type Lab } from '../service/lab.ts';
+import { chooseImports } from './choose-imports.ts';
 import type { ElectronParts } from './electron-parts.ts';
 import { answer, tell } from './ipc.ts';
 import { KernelWatch } from './kernel-watch.ts';
@@ -131,6 +132,14 @@ export class Desktop {
       ok: true,
       value: await this.#kernelFile.open(dialog, this.#window),
     }));
+    answer(ipcMain, 'chooseImports', async () => ({
+      ok: true,
+      value: await chooseImports(dialog, this.#window, this.#lab.api),
+    }));
+    answer(ipcMain, 'copyText', async (text) => {
+      await this.#electron.clipboard.writeText(String(text));
+      return { ok: true, value: null };
+    });
     answer(ipcMain, 'showView', (input) => {
       const view = viewSchema.parse(input);
       nativeTheme.themeSource = this.#state.theme = view.theme;

@@ -32,7 +32,13 @@ export function menuTemplate(actions: MenuActions): Item[] {
   const themes = THEMES.map((name): Item => ({ ...item(`theme-${name}`), type: 'radio' }));
   return [
     ...(isMac ? roles('appMenu') : []),
-    groups('&File', databases, items('export-csv', 'export-json'), roles(isMac ? 'close' : 'quit')),
+    groups(
+      '&File',
+      databases,
+      items('import'),
+      items('export-csv', 'export-json', 'export-html', 'copy-markdown'),
+      roles(isMac ? 'close' : 'quit'),
+    ),
     groups(
       '&Edit',
       roles('undo', 'redo'),

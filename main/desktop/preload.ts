@@ -22,7 +22,9 @@ function listen<C extends keyof Messages>(
 const bridge: DesktopBridge = {
   call: request('call'),
   saveFile: request('saveFile'),
+  copyText: request('copyText'),
   showView: request('showView'),
+  chooseImports: request('chooseImports'),
   openKernelFile: request('openKernelFile'),
   onKernelFile: (listener) => listen('kernelFile', listener),
   subscribe: (listener) => listen('event', listener),

@@ -5,6 +5,7 @@ import type { RunEdit } from '../../core/history.ts';
 import { rateResults } from '../../core/metrics.ts';
 import type { RatedRun, RunWithResults } from '../../core/run.ts';
 import { openStore, type Store } from '../../db/store.ts';
+import { WriteGate } from './write-gate.ts';
 
 const POLL_MS = 500;
 /** Changes to this many of the newest runs are announced by run. `runs` covers the older ones. */
@@ -12,7 +13,8 @@ const WATCHED_RUNS = 100;
 
 /** Opens the database at its first use, so that a refused request does not even create the file. */
 export class History {
-  readonly #file: string;
+  readonly file: string;
+  readonly writes = new WriteGate();
   readonly #emit: (event: LabEvent) => void;
   #store: Store | null = null;
   #poll: NodeJS.Timeout | undefined;
@@ -20,17 +22,17 @@ export class History {
   #seen = new Map<string, string>();
 
   constructor(file: string, emit: (event: LabEvent) => void) {
-    this.#file = file;
+    this.file = file;
     this.#emit = emit;
   }
 
   get store(): Store {
-    return (this.#store ??= openStore(this.#file));
+    return (this.#store ??= openStore(this.file));
   }
 
   /** Null if there is no database yet, for a look that must not create one. */
   get existingStore(): Store | null {
-    return (this.#store ?? existsSync(this.#file)) ? this.store : null;
+    return (this.#store ?? existsSync(this.file)) ? this.store : null;
   }
 
   load(reference: string): RunWithResults {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import {
   API_INPUTS,
+  type ApiInput,
   type ApiMethod,
   type Dispatcher,
   type LabApi,
@@ -9,21 +10,39 @@ import {
   type Outcome,
 } from '../../core/api.ts';
 import { compareRuns } from '../../core/compare.ts';
-import { UserError, messageOf } from '../../core/errors.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import { UserError } from '../../core/errors.ts';
 import { withFindings } from '../../core/findings/index.ts';
 import { kernelChange } from '../../core/kernel-versions.ts';
 import { PRESETS } from '../../core/presets.ts';
 import { readDraft, writeDraft } from '../../db/kernel-draft.ts';
 import { listVersions } from '../../db/kernel-versions.ts';
-import { exportRuns } from '../export/index.ts';
+import { comparisonFile, runsFile } from '../export/index.ts';
 import { historyOf } from './comparing.ts';
 import { localEngine, type EngineCommand } from './engine-client.ts';
 import { EventHub } from './events.ts';
 import { History } from './history.ts';
+import { Imports } from './imports.ts';
 import { LayoutExplorer } from './layout-explorer.ts';
 import { KernelTools, type KernelApi } from './kernel-tools.ts';
+import { outcomeOf } from './outcome.ts';
 import { shownRun } from './run-parts.ts';
 import { Sweeps } from './sweeps.ts';
+
+/** These wait their turn while an import is being saved. All others are answered meanwhile. */
+const WRITING_METHODS = new Set<string>([
+  'savePreset',
+  'deletePreset',
+  'startSweep',
+  'repeatRun',
+  'startAdvice',
+  'resumeRun',
+  'editRun',
+  'trashRuns',
+  'restoreRuns',
+  'deleteRun',
+  'saveKernelDraft',
+] satisfies ApiMethod[]);
 
 export interface LabOptions {
   databaseFile: string;
@@ -48,17 +67,26 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
     if (type === 'runs') void explorer.makeWay();
   });
   const kernelTools = new KernelTools(engine);
-  const api = { ...createApi(history, sweeps, explorer, emit), ...kernelTools.api };
+  const imports = new Imports(history, emit);
+  const api = { ...createApi(history, sweeps, explorer, imports, emit), ...kernelTools.api };
   let closing: Promise<void> | undefined;
   return {
     api,
-    call: (method, input) => dispatch(api, method, input),
+    call(method, input) {
+      const answer = (): Promise<Outcome<unknown>> => outcomeOf(() => dispatch(api, method, input));
+      return WRITING_METHODS.has(method) ? history.writes.pass(answer) : answer();
+    },
     subscribe(listener) {
       history.watch();
       return events.subscribe(listener);
     },
     close: () =>
-      (closing ??= Promise.all([sweeps.close(), explorer.close(), kernelTools.close()]).then(() => {
+      (closing ??= Promise.all([
+        sweeps.close(),
+        explorer.close(),
+        kernelTools.close(),
+        imports.close(),
+      ]).then(() => {
         events.flush();
         history.close();
       })),
@@ -69,11 +97,16 @@ function createApi(
   history: History,
   sweeps: Sweeps,
   explorer: LayoutExplorer,
+  imports: Imports,
   emit: (event: LabEvent) => void,
 ): Omit<LabApi, keyof KernelApi> {
   const { queue, presets } = sweeps;
   const idOf = (reference: string): string =>
     queue.has(reference) ? reference : history.store.resolveRun(reference).id;
+  const compare = (request: ApiInput<'compareRuns'>): Comparison => {
+    const reports = request.runIds.map((runId) => history.report(runId));
+    return compareRuns(reports, request.leastDifferencePercent, request.kernelPairs);
+  };
   return {
     machine: ({ device }) => sweeps.machine(device ?? null),
     presets: promised(() =>
@@ -121,11 +154,13 @@ function createApi(
       emit({ type: 'runs' });
       return null;
     },
-    compareRuns: promised(({ runIds, leastDifferencePercent, kernelPairs }) => {
-      const reports = runIds.map((runId) => history.report(runId));
-      return compareRuns(reports, leastDifferencePercent, kernelPairs);
-    }),
+    compareRuns: promised(compare),
     problemHistory: promised(({ runId, problem }) => historyOf(history.store, runId, problem)),
+    startUpload: promised((start) => ({ uploadId: imports.uploads.start(start) })),
+    addToUpload: promised((piece) => imports.uploads.add(piece)),
+    dropUpload: promised(({ uploadId }) => imports.drop(uploadId)),
+    previewUpload: (choice) => imports.preview(choice),
+    importUploads: ({ files }) => imports.save(files),
     kernelDraft: promised(() => ({ draft: history.store.read(readDraft) })),
     saveKernelDraft: promised((draft) => {
       history.store.change((prepare) => writeDraft(prepare, draft));
@@ -135,10 +170,11 @@ function createApi(
     kernelChange: promised(({ before, after }) =>
       kernelChange(history.report(before), history.report(after)),
     ),
-    exportRuns: promised(({ runIds, format }) => {
+    async exportRuns({ runIds, format }) {
       const runs = [...new Set(runIds.map(idOf))].map((runId) => history.load(runId));
-      return exportRuns(runs, format);
-    }),
+      return runsFile(runs, format);
+    },
+    exportComparison: async ({ format, ...request }) => comparisonFile(compare(request), format),
   };
 }
 
@@ -151,17 +187,12 @@ function isApiMethod(name: string): name is ApiMethod {
   return Object.hasOwn(API_INPUTS, name);
 }
 
-async function dispatch(api: LabApi, method: string, input: unknown): Promise<Outcome<unknown>> {
-  try {
-    if (!isApiMethod(method)) throw new UserError(`There is no method "${method}".`);
-    const parsed = API_INPUTS[method].safeParse(input);
-    if (!parsed.success) throw new UserError(describeBadInput(method, parsed.error));
-    // The types cannot tell that this input was parsed by this very method's schema.
-    return { ok: true, value: await api[method](parsed.data as never) };
-  } catch (error) {
-    const kind = error instanceof UserError ? 'user' : 'internal';
-    return { ok: false, error: { kind, message: messageOf(error) } };
-  }
+function dispatch(api: LabApi, method: string, input: unknown): Promise<unknown> {
+  if (!isApiMethod(method)) throw new UserError(`There is no method "${method}".`);
+  const parsed = API_INPUTS[method].safeParse(input);
+  if (!parsed.success) throw new UserError(describeBadInput(method, parsed.error));
+  // The types cannot tell that this input was parsed by this very method's schema.
+  return api[method](parsed.data as never);
 }
 
 function describeBadInput(method: string, { issues }: z.ZodError): string {

@@ -11,8 +11,10 @@ import type { Run, RunState } from '../../core/run.ts';
 import type { Plan, Step } from '../../core/sweep.ts';
 import { TimeLeft } from '../../core/time-left.ts';
 import type { Store } from '../../db/store.ts';
+import type { History } from './history.ts';
 import { HungKernels } from './hung-kernels.ts';
 import type { StepObserver, Supervisor } from './supervisor.ts';
+import type { WriteGate } from './write-gate.ts';
 
 /** How many steps the engine is told of in advance, to compile for them meanwhile. */
 const STEPS_AHEAD = 16;
@@ -28,6 +30,9 @@ export class SweepJob {
   readonly #plan: Plan;
   readonly #supervisor: Supervisor;
   readonly #store: Store;
+  readonly #writes: WriteGate;
+  /** Results that came while an import had the database. Measuring goes on meanwhile. */
+  readonly #unsaved: { position: number; result: Result }[] = [];
   readonly #emit: (event: LabEvent) => void;
   readonly #finishedBefore: Set<number>;
   readonly #hung: HungKernels;
@@ -37,11 +42,13 @@ export class SweepJob {
   #timeLeft: TimeLeft | null = null;
   #stepStartMs = 0;
 
-  constructor({ run, plan, supervisor }: Sweep, store: Store, emit: (event: LabEvent) => void) {
+  constructor({ run, plan, supervisor }: Sweep, history: History, emit: (event: LabEvent) => void) {
+    const { store, writes } = history;
     this.run = run;
     this.#plan = plan;
     this.#supervisor = supervisor;
     this.#store = store;
+    this.#writes = writes;
     this.#emit = emit;
     this.#finishedBefore = store.finishedPositions(run.id);
     this.#hung = new HungKernels(plan.kernelFile);
@@ -84,7 +91,7 @@ export class SweepJob {
     }
     await this.#supervisor.close();
     try {
-      this.#store.setState(this.run.id, this.#finalState());
+      await this.#writes.pass(() => this.#finish());
     } catch (error) {
       failure ??= error;
     }
@@ -140,10 +147,25 @@ export class SweepJob {
 
   #save(result: Result, position: number | undefined): void {
     if (position === undefined) throw new Error(`${result.kernel} is not in the plan.`);
-    this.#store.addResult(this.run.id, position, result);
     this.#hung.note(result);
-    this.#progress.finishedResults += 1;
-    this.#emit({ type: 'run', runId: this.run.id });
+    this.#unsaved.push({ position, result });
+    if (this.#writes.isOpen) this.#flush();
+  }
+
+  #flush(): void {
+    for (const { position, result } of this.#unsaved.splice(0)) {
+      this.#store.addResult(this.run.id, position, result);
+      this.#progress.finishedResults += 1;
+      this.#emit({ type: 'run', runId: this.run.id });
+    }
+  }
+
+  #finish(): void {
+    try {
+      this.#flush();
+    } finally {
+      this.#store.setState(this.run.id, this.#finalState());
+    }
   }
 
   #show(phase: Progress['phase'], current: string): void {

@@ -148,7 +148,7 @@ export class Sweeps {
       this.#withSupervisors(async (hire) => {
         const sweeps = await prepare(hire);
         for (const sweep of sweeps) {
-          this.queue.add(new SweepJob(sweep, this.#history.store, this.#emit));
+          this.queue.add(new SweepJob(sweep, this.#history, this.#emit));
           this.#unowned.delete(sweep.supervisor);
         }
         return sweeps.map(({ run }) => run.id);

@@ -4,16 +4,15 @@
   import type { Run } from '../../core/run.ts';
   import { Action } from '../api/action.svelte.ts';
   import { lab } from '../api/client.svelte.ts';
-  import { liveQuery } from '../api/query.svelte.ts';
   import ActionError from '../ui/ActionError.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
+  import GpuInput from './GpuInput.svelte';
 
   const { run, onClose }: { run: Run; onClose: () => void } = $props();
 
   const id = $props.id();
   const action = new Action();
-  const labels = liveQuery('runLabels', () => ({}));
   let dialog: { close: () => void };
 
   const before = untrack(() => ({
@@ -48,11 +47,8 @@
     <Field label="Name"><input type="text" bind:value={form.name} /></Field>
     {#if canNameGpu(run)}
       <Field label="GPU" hint="A known card's name gives the run its peaks.">
-        <input type="text" list="{id}-gpus" placeholder="unknown" bind:value={form.gpu} />
+        <GpuInput placeholder="unknown" bind:value={form.gpu} />
       </Field>
-      <datalist id="{id}-gpus">
-        {#each labels.value?.gpus ?? [] as gpu (gpu)}<option value={gpu}></option>{/each}
-      </datalist>
     {/if}
     <Field label="Tags" hint="Separated by commas.">
       <input type="text" placeholder="nightly, new driver" bind:value={form.tags} />

@@ -82,8 +82,9 @@
         {:else if trashed}
           The trash is empty. Deleted runs wait here until you restore them or delete them for good.
         {:else}
-          Nothing is saved yet. <a href={hrefOf({ page: 'sweep' })}>Run a sweep</a>, or compare the
-          published runs below.
+          Nothing is saved yet. <a href={hrefOf({ page: 'sweep' })}>Run a sweep</a>,
+          <a href={hrefOf({ page: 'import' })}>import results</a>, or compare the published runs
+          below.
         {/if}
       {/snippet}
     </RunList>

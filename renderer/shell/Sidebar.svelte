@@ -14,6 +14,7 @@
     { title: 'Kernels', to: { page: 'kernels' } },
     { title: 'Advice', to: { page: 'advice' } },
     { title: 'Layouts', to: { page: 'layouts' } },
+    { title: 'Import', to: { page: 'import' } },
   ];
   const section = $derived(['editor', 'versions'].includes(route.page) ? 'kernels' : route.page);
 </script>

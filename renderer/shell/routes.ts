@@ -10,6 +10,7 @@ import {
 export type Route =
   | { page: 'sweep' }
   | { page: 'history' }
+  | { page: 'import' }
   /** With the run whose advice is shown. */
   | { page: 'advice'; runId?: string }
   | { page: 'layouts' }
@@ -41,6 +42,7 @@ export function parseRoute(hash: string): Route {
   const [path, search] = hash.split('?');
   const query = new URLSearchParams(search);
   const runId = query.get('id');
+  if (path === '#/import') return { page: 'import' };
   if (path === '#/history') return { page: 'history' };
   const name = query.get('name');
   if (path === '#/kernels') return { page: 'kernels', ...(name && { kernel: name }) };

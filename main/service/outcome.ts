@@ -1,0 +1,12 @@
+import type { Outcome } from '../../core/api.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
+
+/** Does work whose result or failure must cross to another thread or process. Never rejects. */
+export async function outcomeOf<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    const kind = error instanceof UserError ? 'user' : 'internal';
+    return { ok: false, error: { kind, message: messageOf(error) } };
+  }
+}

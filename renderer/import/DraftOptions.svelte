@@ -1,0 +1,86 @@
+<!-- @component What a file leaves open, and the fields that fill in what it does not say. -->
+<script lang="ts">
+  import {
+    IMPORT_UNITS,
+    importOptionsSchema,
+    UNIT_LABELS,
+    type ImportQuestion,
+  } from '../../core/import.ts';
+  import { LAYOUTS, PRECISIONS } from '../../core/problem.ts';
+  import GpuInput from '../history/GpuInput.svelte';
+  import Field from '../ui/Field.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import type { Draft } from './draft.svelte.ts';
+
+  const { draft, questions }: { draft: Draft; questions: ImportQuestion[] } = $props();
+
+  const plain = (value: string): [value: string, text: string] => [value, value];
+  const FIELDS = [
+    { option: 'precision', label: 'Precision', choices: PRECISIONS.map(plain) },
+    { option: 'unit', label: 'Unit', choices: IMPORT_UNITS.map((u) => [u, UNIT_LABELS[u]]) },
+    {
+      option: 'decimal',
+      label: 'Decimal mark',
+      choices: Object.entries({ point: 'point: 1,234.5', comma: 'comma: 1.234,5' }),
+    },
+    { option: 'layout', label: 'Layout', choices: LAYOUTS.map(plain) },
+  ] as const;
+  const id = $props.id();
+
+  function set(option: string, value: string): void {
+    draft.change(importOptionsSchema.parse({ [option]: value.trim() || undefined }));
+  }
+
+  /** The question goes once it is answered, so the keyboard moves to where the answer stays. */
+  function answer(option: string, value: string): void {
+    set(option, value);
+    document.getElementById(`${id}-${option}`)?.focus();
+  }
+</script>
+
+{#each questions as { option, cause, choices }, index (index)}
+  <Notice tone="warn">
+    <div class="row" role="group" aria-label={cause}>
+      <strong class="cause">{cause}</strong>
+      {#each choices as { value, label } (value)}
+        <button onclick={() => answer(option, value)}>{label}</button>
+      {:else}
+        Choose what each column holds, below.
+      {/each}
+    </div>
+  </Notice>
+{/each}
+<div class="fields">
+  <Field label="GPU">
+    <GpuInput
+      value={draft.options.gpu ?? ''}
+      placeholder="as in the file"
+      onchange={({ currentTarget }) => set('gpu', currentTarget.value)}
+    />
+  </Field>
+  {#each FIELDS as { option, label, choices } (option)}
+    <Field {label}>
+      <select
+        id="{id}-{option}"
+        bind:value={() => draft.options[option] ?? '', (value) => set(option, value)}
+      >
+        <option value="">as in the file</option>
+        {#each choices as [value, text] (value)}<option {value}>{text}</option>{/each}
+      </select>
+    </Field>
+  {/each}
+</div>
+<p class="small muted">These fill in only what the file does not say.</p>
+
+<style>
+  .cause {
+    flex-basis: 100%;
+  }
+
+  .fields {
+    display: grid;
+    grid-template-columns: minmax(0, 1.5fr) repeat(4, minmax(0, 1fr));
+    gap: var(--space-3);
+    max-width: 960px;
+  }
+</style>

@@ -1,0 +1,56 @@
+<!-- @component One file: how it was read, what is still open, and the runs that it would make. -->
+<script lang="ts">
+  import { FORMAT_LABELS } from '../../core/import.ts';
+  import Badge from '../ui/Badge.svelte';
+  import DataTable from '../ui/DataTable.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Panel from '../ui/Panel.svelte';
+  import ColumnRoles from './ColumnRoles.svelte';
+  import type { Draft } from './draft.svelte.ts';
+  import DraftOptions from './DraftOptions.svelte';
+  import { LEFT_OUT_COLUMNS, PLANNED_COLUMNS } from './import-columns.ts';
+  import { intake } from './intake.svelte.ts';
+
+  const { draft }: { draft: Draft } = $props();
+
+  const { name, preview, error, busy, sentShare } = $derived(draft);
+</script>
+
+<Panel title={name} flush>
+  {#snippet aside()}
+    {#if preview}<Badge text={FORMAT_LABELS[preview.format]} tone="info" />{/if}
+    <button
+      class="quiet small muted"
+      aria-label="Remove {name}"
+      onclick={() => intake.remove(draft)}
+    >
+      Remove
+    </button>
+  {/snippet}
+  <div class="stack padded">
+    {#if error}<Notice tone="bad">{error}</Notice>{/if}
+    {#if preview?.table}<DraftOptions {draft} questions={error ? [] : preview.questions} />{/if}
+    {#if busy && !preview}
+      <progress value={sentShare} aria-label="Sending {name}"></progress>
+      <span class="small muted">{sentShare < 1 ? 'Sending…' : 'Reading…'}</span>
+    {/if}
+    {#each preview?.notes ?? [] as note, index (index)}<p class="small muted">{note}</p>{/each}
+  </div>
+  {#if preview}
+    <div aria-busy={busy}>
+      {#if !error && preview.runs.length > 0}
+        <DataTable label="Runs from {name}" columns={PLANNED_COLUMNS} rows={preview.runs} />
+      {/if}
+      {#if !error && preview.leftOut.length > 0}
+        <DataTable label="Left out of {name}" columns={LEFT_OUT_COLUMNS} rows={preview.leftOut} />
+      {/if}
+      {#if preview.table}<ColumnRoles {draft} table={preview.table} />{/if}
+    </div>
+  {/if}
+</Panel>
+
+<style>
+  .padded:has(> :global(*)) {
+    padding: 0 var(--space-3) var(--space-3);
+  }
+</style>
