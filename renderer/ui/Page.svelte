@@ -23,15 +23,16 @@
     <h1 class="clipped" tabindex="-1" {@attach takeFocus}>{title}</h1>
     <div class="row muted">{@render subtitle?.()}</div>
   </div>
-  <div class="row actions">{@render actions?.()}</div>
+  <div class="row">{@render actions?.()}</div>
 </header>
 <div class="stack content">{@render children()}</div>
 
 <style>
   header {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
-    gap: var(--space-4);
+    gap: var(--space-2) var(--space-4);
     padding: var(--space-3) var(--space-4);
   }
 
@@ -40,12 +41,9 @@
   }
 
   .titles {
-    flex: 1;
-    min-width: 32%;
-  }
-
-  .actions {
-    justify-content: flex-end;
+    /* The actions move to a line of their own before they would cut the title short. */
+    flex: 1 1 min-content;
+    min-width: 24%;
   }
 
   .content {
