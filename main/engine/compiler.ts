@@ -70,8 +70,6 @@ export function compileJob(program: Program, target: CompileTarget): CompileJob 
       `--gpu-architecture=${target.architecture}`,
       '--std=c++17',
       ...target.includeFolders.map((folder) => `--include-path=${folder}`),
-      // That option also hides a header's neighbours, and crt/mma.h includes one by its bare name.
-      ...target.includeFolders.map((folder) => `--include-path=${folder}/crt`),
       ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
     ],
     headerNames: [...headers.keys()],
