@@ -28,7 +28,7 @@ export const adviceRequestSchema = z.strictObject({
 export type AdviceRequest = z.infer<typeof adviceRequestSchema>;
 
 export function defaultPrecision({ selected }: Machine): Precision {
-  return tensorCorePrecisions(selected)?.includes('fp16') ? 'fp16' : 'fp32';
+  return tensorCorePrecisions(selected).includes('fp16') ? 'fp16' : 'fp32';
 }
 
 /** The shape that was asked about comes first, and then its neighbours, the least changed first. */

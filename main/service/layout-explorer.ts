@@ -96,7 +96,7 @@ export class LayoutExplorer {
       a: offsetsOf(placementOf(example, 'a')),
       b: offsetsOf(placementOf(example, 'b')),
     });
-    return { c, kernel, deviceName: name ?? id };
+    return { c, kernel, deviceName: name };
   }
 
   async #release(): Promise<void> {
