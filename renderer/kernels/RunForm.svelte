@@ -25,7 +25,7 @@
         bind:value={() => draft.name, (name: string) => kernels.update({ name })}
       />
     </Field>
-    <Field label="Sizes" hint="An odd size tests the edge tiles.">
+    <Field label="Sizes" hint="Such as 1000, 4096x512x64. If empty, a few that suit the kernel, one with ragged edges.">
       <input
         type="text"
         bind:value={() => draft.sizes, (sizes: string) => kernels.update({ sizes })}

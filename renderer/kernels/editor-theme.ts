@@ -34,11 +34,11 @@ const frame = EditorView.theme({
 
 const colours = HighlightStyle.define([
   { tag: tags.comment, color: 'var(--text-muted)' },
-  { tag: [tags.keyword, tags.bool, tags.null], color: 'var(--accent)' },
+  { tag: [tags.keyword, tags.atom, tags.standard(tags.variableName)], color: 'var(--accent)' },
   { tag: tags.typeName, color: 'var(--good)' },
-  { tag: [tags.number, tags.processingInstruction], color: 'var(--warn)' },
-  { tag: [tags.string, tags.character], color: 'var(--bad)' },
-  { tag: tags.function(tags.definition(tags.variableName)), fontWeight: '600' },
+  { tag: [tags.number, tags.meta], color: 'var(--warn)' },
+  { tag: tags.string, color: 'var(--bad)' },
+  { tag: tags.definition(tags.variableName), fontWeight: '600' },
 ]);
 
 export const editorTheme: Extension = [frame, syntaxHighlighting(colours)];

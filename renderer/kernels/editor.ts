@@ -1,7 +1,7 @@
 /** CodeMirror, set up for CUDA. It is large, so import this module only with `import()`. */
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
-import { cpp } from '@codemirror/lang-cpp';
-import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { bracketMatching, indentOnInput, StreamLanguage } from '@codemirror/language';
+import { cpp } from '@codemirror/legacy-modes/mode/clike';
 import { lintGutter, setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
 import { EditorState, type Extension, type Line, type Text } from '@codemirror/state';
@@ -50,7 +50,9 @@ function extensionsFor({ label, onEdit }: EditorOptions): Extension {
     highlightActiveLineGutter(),
     highlightSpecialChars(),
     bracketMatching(),
-    cpp(),
+    // By tokens, because a C++ parser is thrown by qualifiers such as __shared__.
+    StreamLanguage.define(cpp),
+    EditorView.lineWrapping,
     keymap.of([...EDITING_KEYS, ...searchKeymap]),
     EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
     editorTheme,

@@ -9,8 +9,6 @@ import { navigate } from '../shell/router.svelte.ts';
 import { openKernelFile, type OpenedFile } from './opening.ts';
 import { whyNoRun } from './readiness.ts';
 
-const FIRST_SIZES = '1024, 1000';
-
 interface Arrival extends Partial<OpenedFile> {
   file: KernelFile;
   held?: boolean;
@@ -84,7 +82,8 @@ export class KernelBench {
   /** Measures the draft, in place of its last run if that is still going. */
   run(): Promise<void> {
     return this.running.run(async () => {
-      const { name, source, sizes, runId: last } = this.#opened();
+      const { name, source, sizes: typed, runId: last } = this.#opened();
+const sizes = typed.trim() || undefined;
       const device = this.#machine.value?.selected.id;
       this.update({ held: false });
       const { runIds } = await lab.startSweep({ kernelFile: { name, source }, sizes, device });
@@ -105,7 +104,7 @@ export class KernelBench {
   #take({ file, held = false, watch }: Arrival): void {
     this.#unlink();
     this.running.error = null;
-    const sizes = this.draft?.sizes ?? FIRST_SIZES;
+    const sizes = this.draft?.sizes ?? '';
     this.#keep({ ...file, sizes, held, edited: false, runId: null });
     if (watch !== undefined) this.link = watch ? 'watched' : 'uploaded';
     this.#stopWatching = watch?.({

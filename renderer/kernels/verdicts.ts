@@ -36,7 +36,7 @@ export function verdictsOf({ results, kernelFile }: RatedRun): ProblemVerdict[] 
     const own = group.filter(({ kernel }) => kernelFile && isKernelOf(kernelFile, kernel));
     const best = fastest(own);
     const counts = countTags((wanted) => own.filter(({ status }) => status === wanted).length);
-    const library = fastest(group.filter(({ kernel }) => kernel.startsWith('cublas')));
+    const library = fastest(group.filter((result) => !own.includes(result)));
     return {
       label: problemLabel(group[0].problem),
       tags: [...counts, ...warningTags(best?.warnings ?? [])],
