@@ -1,6 +1,6 @@
 import type { BrowserWindow, IpcMain, IpcMainInvokeEvent } from 'electron';
 import type { Outcome } from '../../core/api.ts';
-import { messageOf, UserError } from '../../core/errors.ts';
+import { outcomeOf } from '../service/outcome.ts';
 import type { Messages, Requests } from './channels.ts';
 import { isAppUrl } from './protocol.ts';
 
@@ -24,12 +24,10 @@ export function answer(
   handler: (...args: unknown[]) => Promise<Outcome<unknown>>,
 ): void {
   ipcMain.handle(channel, async (event, ...args: unknown[]): Promise<Outcome<unknown>> => {
-    try {
+    const answered = await outcomeOf(() => {
       if (!isFromOurPage(event)) throw new Error("Only GEMM Lab's own page may use the lab.");
-      return await handler(...args);
-    } catch (error) {
-      const kind = error instanceof UserError ? 'user' : 'internal';
-      return { ok: false, error: { kind, message: messageOf(error) } };
-    }
+      return handler(...args);
+    });
+    return answered.ok ? answered.value : answered;
   });
 }
