@@ -18,16 +18,19 @@ const TAR_FLAGS = [
 
 /**
  * @param {Entry[]} entries
- * @param {{ isLast: boolean }} position
+ * @param {{ isLast: boolean, texts?: Record<string, string> }} options `texts` are more files.
  * @returns {Promise<Buffer>}
  */
-export async function packPiece(entries, { isLast }) {
+export async function packPiece(entries, { isLast, texts = {} }) {
   const stage = fs.mkdtempSync(join(tmpdir(), 'gemmlab-bundle-'));
   try {
     for (const [source, target] of entries) {
       const copy = join(stage, 'gemmlab', target);
       fs.mkdirSync(dirname(copy), { recursive: true });
       fs.cpSync(fs.realpathSync(source), copy, { recursive: true });
+    }
+    for (const [target, text] of Object.entries(texts)) {
+      fs.writeFileSync(join(stage, 'gemmlab', target), text);
     }
     const tar = join(stage, 'piece.tar');
     await runTool('tar failed.', 'tar', [...TAR_FLAGS, '-cf', tar, '-C', stage, 'gemmlab']);
@@ -42,7 +45,7 @@ export async function packPiece(entries, { isLast }) {
 /**
  * Readers see the old file or the new one, never a part.
  * @param {string} file
- * @param {Buffer} bytes
+ * @param {Buffer | string} bytes
  */
 export function replaceFile(file, bytes) {
   const partial = `${file}.${process.pid}`;

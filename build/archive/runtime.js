@@ -9,6 +9,7 @@ import { canHaveManagedNode, managedNode, USER_CACHE } from '../launcher/node.js
 import { packPiece, replaceFile } from './piece.js';
 
 /** @typedef {import('./piece.js').Entry} Entry */
+/** @typedef {{ binaries: Entry[], licences: Entry[], key: string }} Runtime */
 
 /** What every Linux with glibc has. nodejs.org's builds need nothing more. */
 const SYSTEM_LIBRARY = /^(libc|libm|libdl|librt|libpthread|libgcc_s|libstdc\+\+)\.so/;
@@ -52,32 +53,40 @@ function licencesIn(prefix) {
   return [[join(prefix, 'share/licenses'), 'licenses'], ...ofPackages];
 }
 
+/**
+ * The managed Node is preferred even to a newer one at hand: it is built for old systems, and
+ * brings a libstdc++ that is new enough for the addon.
+ * @returns {Promise<Runtime>}
+ */
+export async function findRuntime() {
+  const node = fs.realpathSync(canHaveManagedNode() ? await managedNode() : process.execPath);
+  const prefix = resolve(node, '../..');
+  /** @type {Entry[]} */
+  const binaries = [[node, 'runtime/bin/node'], ...librariesOf(node, prefix)];
+  const licences = licencesIn(prefix).filter(([source]) => fs.existsSync(source));
+  return { binaries, licences, key: keyOf(binaries) };
+}
+
 /** @param {Entry[]} entries */
-function cacheFileFor(entries) {
+function keyOf(entries) {
   const hash = createHash('sha256').update(fs.readFileSync(join(import.meta.dirname, 'piece.js')));
   for (const [source, target] of entries) {
     const { size, mtimeMs } = fs.statSync(source);
     hash.update(`${target} ${size} ${mtimeMs}\n`);
   }
-  return join(USER_CACHE, 'bundle', `node-${hash.digest('hex').slice(0, 16)}.tar.xz`);
+  return hash.digest('hex').slice(0, 16);
 }
 
 /**
- * The managed Node is preferred even to a newer one at hand: it is built for old systems, and
- * brings a libstdc++ that is new enough for the addon.
- * @returns {Promise<{ piece: Buffer, licences: Entry[] }>} `piece` is the archive's first.
+ * @param {Runtime} runtime
+ * @returns {Promise<Buffer>} The archive's first piece.
  */
-export async function packRuntime() {
-  const node = fs.realpathSync(canHaveManagedNode() ? await managedNode() : process.execPath);
-  const prefix = resolve(node, '../..');
-  /** @type {Entry[]} */
-  const entries = [[node, 'runtime/bin/node'], ...librariesOf(node, prefix)];
-  const cached = cacheFileFor(entries);
+export async function packRuntime({ binaries, key }) {
+  const cached = join(USER_CACHE, 'bundle', `node-${key}.tar.xz`);
   await withLock(`${cached}.lock`, async () => {
     if (fs.existsSync(cached)) return;
     say('Compressing Node (once)...');
-    replaceFile(cached, await packPiece(entries, { isLast: false }));
+    replaceFile(cached, await packPiece(binaries, { isLast: false }));
   });
-  const licences = licencesIn(prefix).filter(([source]) => fs.existsSync(source));
-  return { piece: fs.readFileSync(cached), licences };
+  return fs.readFileSync(cached);
 }

@@ -14,7 +14,7 @@ import { ROOT, WORK_FOLDER } from './project.js';
  */
 
 /** @param {string[]} files */
-function fingerprintOf(files) {
+export function fingerprintOf(files) {
   const hash = createHash('sha256').update(`${process.platform} ${process.arch}`);
   for (const file of files) hash.update(`\0${file}\0`).update(readFileSync(join(ROOT, file)));
   return hash.digest('hex');

@@ -1,0 +1,85 @@
+/** The self-contained Linux bundle of this very installation, to copy to another machine. */
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { z } from 'zod';
+import { messageOf, UserError } from '../core/errors.ts';
+import { APP_ROOT, CACHE_FOLDER } from './paths.ts';
+
+export interface LinuxBundle {
+  /** A .tar.xz of one folder, `gemmlab/`, with `runtime/bin/node` and `out/main/engine.js`. */
+  file: string;
+  /** Hexadecimal. It changes whenever the engine's code, addon, kernels or Node do. */
+  identity: string;
+  /** The oldest glibc that the engine runs on, such as "2.28". */
+  leastGlibc: string;
+  /** As `uname -m` prints it. */
+  cpuArchitecture: string;
+}
+
+const DESCRIPTION_NAME = 'bundle.json';
+const descriptionSchema = z.object({
+  archive: z.string(),
+  identity: z.hex(),
+  leastGlibc: z.string(),
+  cpuArchitecture: z.string(),
+});
+
+async function describedIn(folder: string): Promise<LinuxBundle> {
+  const text = await readFile(join(folder, DESCRIPTION_NAME), 'utf8');
+  const { archive, ...facts } = descriptionSchema.parse(JSON.parse(text));
+  return { file: join(folder, archive), ...facts };
+}
+
+async function outputOf(program: string, args: string[]): Promise<string> {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', XZ_OPT: '-1 --threads=0' };
+  try {
+    return (await promisify(execFile)(program, args, { env, windowsHide: true })).stdout.trim();
+  } catch (error) {
+    const cause = messageOf(error).trim().split('\n').at(-1) ?? '';
+    throw new UserError(`The engine cannot be packed for another machine: ${cause}`);
+  }
+}
+
+/** A running bundle holds everything but its own archive. */
+async function repackSelf(): Promise<LinuxBundle> {
+  const own = await describedIn(APP_ROOT);
+  const file = join(CACHE_FOLDER, 'bundle', `repacked-${own.identity}.tar.xz`);
+  if (existsSync(file)) return { ...own, file };
+
+  // Named one by one, since the user may keep files of their own beside them.
+  const parts = 'docs licenses native node_modules out runtime gemmlab package.json'
+    .split(' ')
+    .filter((name) => existsSync(join(APP_ROOT, name)));
+  const partial = `${file}.${randomUUID()}`;
+  await mkdir(dirname(file), { recursive: true });
+  try {
+    const placing = ['--directory', APP_ROOT, '--transform', 's,^,gemmlab/,S'];
+    await outputOf('tar', ['-cJf', partial, ...placing, ...parts, DESCRIPTION_NAME]);
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
+  return { ...own, file };
+}
+
+async function findOrMake(): Promise<LinuxBundle> {
+  if (APP_ROOT.endsWith('app.asar')) return describedIn(join(dirname(APP_ROOT), 'bundle'));
+  if (existsSync(join(APP_ROOT, DESCRIPTION_NAME))) return repackSelf();
+  const maker = join(APP_ROOT, 'build/archive/on-demand.js');
+  return describedIn(await outputOf(process.execPath, [maker, join(CACHE_FOLDER, 'bundle/made')]));
+}
+
+let underWay: Promise<LinuxBundle> | null = null;
+
+/**
+ * An installer's resource, the running bundle's own files, or one made from what has been built.
+ * Making it takes a minute the first time; it is then kept in the user's cache.
+ */
+export function linuxBundle(): Promise<LinuxBundle> {
+  underWay ??= findOrMake().finally(() => (underWay = null));
+  return underWay;
+}
