@@ -23,6 +23,13 @@ import type { RunReport, RunSummary } from './run.ts';
 import { savedPresetSchema, type SavedPreset } from './saved-preset.ts';
 import { sweepRequestSchema } from './sweep.ts';
 import {
+  savedTargetSchema,
+  targetSchema,
+  type Connection,
+  type SavedTarget,
+  type Target,
+} from './target.ts';
+import {
   uploadChoiceSchema,
   uploadIdSchema,
   uploadPieceSchema,
@@ -53,7 +60,15 @@ export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** What each method takes. The service parses every call against this before it acts. */
 export const API_INPUTS = {
-  machine: z.strictObject({ device: z.string().optional() }),
+  /** With Slurm, it waits for a job of its own: see `connections`. */
+  machine: z.strictObject({ device: z.string().optional(), target: targetSchema.optional() }),
+  savedTargets: none,
+  /** Refuses a name that is taken, unless `replace` is set. */
+  saveTarget: savedTargetSchema.extend({ replace: z.boolean().optional() }),
+  deleteTarget: z.strictObject({ name: z.string() }),
+  connections: none,
+  /** Frees its place in Slurm's queue. The call that was waiting for it is refused. */
+  cancelConnection: z.strictObject({ id: z.string() }),
   presets: none,
   savedPresets: none,
   /** Refuses a name that is taken, unless `replace` is set, and a sweep that could not start. */
@@ -143,7 +158,9 @@ export interface Progress {
   runId: string;
   name: string;
   deviceId: string;
-  /** `waiting`: another sweep has the device. */
+  /** Absent for this machine. */
+  target?: Target;
+  /** `waiting`: another sweep has the device, or the job is in Slurm's queue. */
   phase: 'waiting' | 'measuring';
   finishedResults: number;
   plannedResults: number;
@@ -151,6 +168,13 @@ export interface Progress {
   current: string;
   /** An estimate of the measuring that is left, without any waiting. Null at first. */
   timeLeftS: number | null;
+}
+
+/** Given once every target has its runs saved, or has refused: in a queue, that can take hours. */
+export interface StartedRuns {
+  runIds: string[];
+  /** Why some of several targets have no run. If none has, the call itself is refused. */
+  refusals?: string[];
 }
 
 export interface ExportedFile {
@@ -163,6 +187,12 @@ export interface ExportedFile {
 
 export interface ApiOutputs {
   machine: Machine;
+  savedTargets: SavedTarget[];
+  saveTarget: null;
+  deleteTarget: null;
+  /** The targets that calls to `machine`, or calls that start or resume runs, are waiting for. */
+  connections: Connection[];
+  cancelConnection: null;
   presets: PresetInfo[];
   savedPresets: SavedPreset[];
   savePreset: null;
@@ -170,12 +200,12 @@ export interface ApiOutputs {
   /** Refuses just what `startSweep` would. */
   previewSweep: SweepPreview;
   /** Returns once the runs are saved, before they are measured. `cpu-vs-gpu` makes two. */
-  startSweep: { runIds: string[] };
+  startSweep: StartedRuns;
   /** Returns once the new run is saved, before it is measured. */
-  repeatRun: { runIds: string[] };
-  startAdvice: { runIds: string[] };
+  repeatRun: StartedRuns;
+  startAdvice: StartedRuns;
   multiplyLayout: LayoutProduct;
-  resumeRun: { runIds: string[] };
+  resumeRun: StartedRuns;
   /** Returns once the run has stopped. */
   cancelRun: null;
   /** Returns once this service is not working on the run. Fails with the reason if it broke off. */
@@ -226,7 +256,8 @@ export type LabEvent =
   | { type: 'run'; runId: string } // getRun
   | { type: 'broke-off'; runId: string } // awaitRun, whose error says why, such as a full disk
   | { type: 'presets' } // savedPresets
-  | { type: 'progress' }; // activeRuns
+  | { type: 'targets' } // savedTargets
+  | { type: 'progress' }; // activeRuns, connections
 
 /** Errors lose all but their message between processes, so they travel as values. */
 export type Outcome<T> =

@@ -1,7 +1,8 @@
 /** A sweep request as the `gemmlab run` command that asks for the same, for a POSIX shell. */
 import type { SweepRequest } from './sweep.ts';
+import type { Target } from './target.ts';
 
-type Field = Exclude<keyof SweepRequest, 'preset'>;
+type Field = Exclude<keyof SweepRequest, 'preset' | 'targets'>;
 
 const FLAGS: Record<Field, string> = {
   device: '--device',
@@ -29,7 +30,8 @@ const FLAGS: Record<Field, string> = {
   name: '--name',
 };
 
-function quoted(word: string): string {
+/** One word for a POSIX shell. */
+export function quoted(word: string): string {
   return /^[\w,.:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
@@ -46,9 +48,14 @@ function flagWords(flag: string, value: SweepRequest[Field]): string[] {
   return text.startsWith('-') ? [`${flag}=${quoted(text)}`] : [flag, quoted(text)];
 }
 
+function targetWords({ ssh, slurm }: Target): string[] {
+  return [...flagWords('--ssh', ssh), ...flagWords('--slurm', slurm)];
+}
+
 export function commandLineOf(request: SweepRequest): string {
   const preset = request.preset === undefined ? [] : [quoted(request.preset)];
   const fields = Object.keys(FLAGS) as Field[];
   const flags = fields.flatMap((field) => flagWords(FLAGS[field], request[field]));
-  return ['gemmlab', 'run', ...preset, ...flags].join(' ');
+  const targets = (request.targets ?? []).flatMap(targetWords);
+  return ['gemmlab', 'run', ...preset, ...targets, ...flags].join(' ');
 }

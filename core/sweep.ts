@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { kernelFileSchema } from './kernel-file.ts';
 import { exactProblemSchema } from './problem.ts';
+import { targetSchema } from './target.ts';
 
 /** How results are taken. Stored with the run. */
 export const methodSchema = z.object({
@@ -41,6 +42,8 @@ export const sweepRequestSchema = z
     preset: z.string(),
     name: z.string(),
     device: z.string(),
+    /** Each gets the same sweep. `{}` is this machine, which is also the default. */
+    targets: z.array(targetSchema),
     op: z.string(),
     /** `512,1023,256x128x64,512:4096:256` */
     sizes: z.string(),
@@ -79,6 +82,8 @@ export type Step = z.infer<typeof stepSchema>;
 /** All that one run is to measure. It is stored with the run, so that `resume` can finish it. */
 export const planSchema = z.object({
   deviceId: z.string(),
+  /** Absent for this machine. Plans are never exported or imported, so it is the user's own. */
+  target: targetSchema.optional(),
   method: methodSchema,
   steps: z.array(stepSchema),
   /** The file whose combinations the steps name. */

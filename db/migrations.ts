@@ -76,6 +76,11 @@ export const MIGRATIONS: readonly string[] = [
     request TEXT NOT NULL -- JSON
   ) STRICT;
 
+  CREATE TABLE targets (
+    name TEXT PRIMARY KEY COLLATE NOCASE,
+    target TEXT NOT NULL -- JSON
+  ) STRICT;
+
   CREATE TABLE results (
     run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
     position INTEGER NOT NULL,

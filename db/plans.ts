@@ -18,10 +18,10 @@ function columnOf(steps: Step[], valueOf: (step: Step) => unknown): unknown[] {
 }
 
 /** Leaves out the kernel file, which has a table of its own. */
-export function planToText({ steps, deviceId, method }: Plan): string {
+export function planToText({ steps, deviceId, target, method }: Plan): string {
   const columns: Record<string, unknown[]> = { kernels: columnOf(steps, ({ kernels }) => kernels) };
   for (const field of FIELDS) columns[field] = columnOf(steps, ({ problem }) => problem[field]);
-  return JSON.stringify({ deviceId, method, stepCount: steps.length, columns });
+  return JSON.stringify({ deviceId, target, method, stepCount: steps.length, columns });
 }
 
 export function textToPlan(text: string): Plan {

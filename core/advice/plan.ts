@@ -9,6 +9,7 @@ import { methodOf, type PlannedRun } from '../plan.ts';
 import { defaultGrid } from '../presets.ts';
 import { exactProblem, LAYOUTS, type ExactProblem, type Precision } from '../problem.ts';
 import { parseSizes } from '../sizes.ts';
+import { targetSchema } from '../target.ts';
 import { MULTIPLES, paddedKernelName, paddedLength, paddedShapes, shapeText } from './padding.ts';
 
 /** What marks a run as one that gives advice. */
@@ -24,6 +25,7 @@ export const adviceRequestSchema = z.strictObject({
   layout: z.string().optional(),
   outputType: z.string().optional(),
   device: z.string().optional(),
+  targets: z.array(targetSchema).optional(),
 });
 export type AdviceRequest = z.infer<typeof adviceRequestSchema>;
 

@@ -27,12 +27,15 @@ import { LayoutExplorer } from './layout-explorer.ts';
 import { KernelTools, type KernelApi } from './kernel-tools.ts';
 import { outcomeOf } from './outcome.ts';
 import { shownRun } from './run-parts.ts';
+import { SavedTargets } from './saved-targets.ts';
 import { Sweeps } from './sweeps.ts';
 
 /** These wait their turn while an import is being saved. All others are answered meanwhile. */
 const WRITING_METHODS = new Set<string>([
   'savePreset',
   'deletePreset',
+  'saveTarget',
+  'deleteTarget',
   'startSweep',
   'repeatRun',
   'startAdvice',
@@ -101,6 +104,7 @@ function createApi(
   emit: (event: LabEvent) => void,
 ): Omit<LabApi, keyof KernelApi> {
   const { queue, presets } = sweeps;
+  const targets = new SavedTargets(history, emit);
   const idOf = (reference: string): string =>
     queue.has(reference) ? reference : history.store.resolveRun(reference).id;
   const compare = (request: ApiInput<'compareRuns'>): Comparison => {
@@ -109,6 +113,11 @@ function createApi(
   };
   return {
     machine: ({ device }) => sweeps.machine(device ?? null),
+    savedTargets: promised(() => targets.list()),
+    saveTarget: promised(({ replace = false, ...saved }) => targets.save(saved, replace)),
+    deleteTarget: promised(({ name }) => targets.delete(name)),
+    connections: promised(() => []),
+    cancelConnection: promised(() => null),
     presets: promised(() =>
       PRESETS.map(({ name, title, question }) => ({ name, title, question })),
     ),

@@ -29,10 +29,10 @@ export class SweepPresets {
     return withSavedPreset(request, this.list());
   }
 
-  /** The request must be an expanded one. Its device is not kept: a preset runs on any. */
+  /** The request must be an expanded one. Its device and targets are not kept: a preset runs on any. */
   save(preset: SavedPreset, replace: boolean): null {
     checkPresetWording(preset);
-    const request = { ...preset.request, device: undefined };
+    const request = { ...preset.request, device: undefined, targets: undefined };
     const kept = { name: preset.name, question: preset.question.trim(), request };
     this.#history.store.change((prepare) => savePreset(prepare, kept, replace));
     this.#emit({ type: 'presets' });

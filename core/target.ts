@@ -1,0 +1,59 @@
+/** Where an engine runs: behind the system's `ssh`, its `srun`, both, or (with neither) here. */
+import { z } from 'zod';
+import { UserError } from './errors.ts';
+
+export const targetSchema = z.strictObject({
+  /** What `ssh` takes: a name in its configuration, `user@host` or `ssh://user@host:port`. */
+  ssh: z.string().optional(),
+  /** Options for `srun`, such as `-p gpu --gres=gpu:1`; may be empty. With `ssh`, it runs there. */
+  slurm: z.string().optional(),
+});
+export type Target = z.infer<typeof targetSchema>;
+
+export const savedTargetSchema = z.strictObject({ name: z.string(), target: targetSchema });
+export type SavedTarget = z.infer<typeof savedTargetSchema>;
+
+/** A target that is being reached, before it has described its machine. */
+export interface Connection {
+  id: string;
+  target: Target;
+  /** `queued`: the job waits in Slurm's queue, for which there is no time limit. */
+  phase: 'connecting' | 'copying' | 'queued' | 'starting';
+  /** The same, in words that name the target. */
+  current: string;
+}
+
+const HOST = /^[\w[][\w.@:%+/[\]-]*$/;
+const MAX_HOST_LENGTH = 255;
+const MAX_OPTIONS_LENGTH = 2000;
+
+export function isRemote({ ssh, slurm }: Target = {}): boolean {
+  return ssh !== undefined || slurm !== undefined;
+}
+
+/** Equal for equal targets. */
+export function targetKey({ ssh, slurm }: Target = {}): string {
+  return JSON.stringify([ssh, slurm?.trim()]);
+}
+
+/** Such as `gpu-box`, `Slurm (-p gpu)` or `Slurm on login (-p gpu)`. */
+export function targetLabel({ ssh, slurm }: Target = {}): string {
+  if (slurm === undefined) return ssh ?? 'this machine';
+  const place = ssh === undefined ? 'Slurm' : `Slurm on ${ssh}`;
+  return slurm.trim() === '' ? place : `${place} (${slurm.trim()})`;
+}
+
+/** Older versions of ssh paste the host into a ProxyCommand, so shell syntax is refused too. */
+export function checkTarget({ ssh, slurm }: Target): void {
+  if (ssh?.startsWith('-')) {
+    throw new UserError(`A host cannot start with "-", since ssh would take it for an option.`);
+  }
+  if (ssh !== undefined && (!HOST.test(ssh) || ssh.length > MAX_HOST_LENGTH)) {
+    throw new UserError(
+      `${JSON.stringify(ssh)} is not a host: give a name from your ssh configuration, user@host or ssh://user@host:port.`,
+    );
+  }
+  if (slurm !== undefined && (/\p{Cc}/u.test(slurm) || slurm.length > MAX_OPTIONS_LENGTH)) {
+    throw new UserError(`Slurm's options are one line of up to ${MAX_OPTIONS_LENGTH} characters.`);
+  }
+}

@@ -1,0 +1,21 @@
+/** The remote targets that the user has named. Names are the same whatever their case. */
+import { UserError } from '../core/errors.ts';
+import type { SavedTarget, Target } from '../core/target.ts';
+import type { Prepare } from './run-search.ts';
+
+export function listTargets(prepare: Prepare): SavedTarget[] {
+  return prepare<{ name: string; target: string }>('SELECT * FROM targets ORDER BY name')
+    .all()
+    .map(({ name, target }) => ({ name, target: JSON.parse(target) as Target }));
+}
+
+export function saveTarget(prepare: Prepare, saved: SavedTarget, replace: boolean): void {
+  const insert = `INSERT OR ${replace ? 'REPLACE' : 'IGNORE'} INTO targets VALUES (?, ?)`;
+  const { changes } = prepare(insert).run(saved.name, JSON.stringify(saved.target));
+  if (changes === 0) throw new UserError(`A target named "${saved.name}" exists already.`);
+}
+
+export function deleteTarget(prepare: Prepare, name: string): void {
+  const { changes } = prepare('DELETE FROM targets WHERE name = ?').run(name);
+  if (changes === 0) throw new UserError(`You have saved no target named "${name}".`);
+}
