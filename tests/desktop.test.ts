@@ -95,6 +95,19 @@ test('a file is saved where the user chooses, or not at all', async () => {
   expect(readFileSync(join(folder, 'chosen.csv'))).toEqual(Buffer.from(fileBytes(CSV)));
 });
 
+test('a picture is saved byte for byte, and text reaches the clipboard', async () => {
+  const { electron, bridge } = await openWindow();
+  const filePath = join(scratchFolder(), 'chart.png');
+  const bytes = Buffer.from([0x89, 0x50, 0, 0xff, 0x0d, 0x0a]);
+  electron.dialog.showSaveDialog.mockResolvedValue({ canceled: false, filePath });
+  const text = bytes.toString('base64');
+  await bridge.saveFile({ fileName: 'a.png', mediaType: 'image/png', text, encoding: 'base64' });
+  expect(readFileSync(filePath)).toEqual(bytes);
+
+  await bridge.copyText('| 矩阵 |');
+  expect(electron.clipboard.writeText).toHaveBeenCalledWith('| 矩阵 |');
+});
+
 test('a database that cannot be opened is explained in a dialog', async () => {
   const db = join(scratchFolder(), 'notes.txt');
   writeFileSync(db, 'These are notes, not a database.');

@@ -1,6 +1,7 @@
 /** What the summary of a comparison says about each run. */
+import { sideNames } from '../compare-names.ts';
 import { sharedCaveats } from '../compare.ts';
-import type { RunComparison, Verdict } from '../comparison.ts';
+import type { Comparison, RunComparison, Verdict } from '../comparison.ts';
 import { plural } from '../format.ts';
 import type { Tag } from './tone.ts';
 import { verdictTag } from './comparison-tables.ts';
@@ -50,4 +51,16 @@ export function cautionsOf({
   if (caveats.length > 0) cautions.push(`Caveats for every pair: ${caveats.join(', ')}.`);
   if (withMore > 0) cautions.push(`${plural(withMore, 'pair')} with caveats, given in the table.`);
   return cautions;
+}
+
+/** `“after” against “before”`. */
+export function comparisonTitle(comparison: Comparison): string {
+  const { baseline, others } = sideNames(comparison);
+  return `“${others.join('”, “')}” against “${baseline}”`;
+}
+
+/** How to read the ratios and verdicts, for those who do not have the settings before them. */
+export function ratioKey({ leastDifferencePercent }: Comparison): string {
+  const ratio = 'A ratio is the baseline’s time over the other’s: above 1, the other is faster.';
+  return `${ratio} Times within ${leastDifferencePercent}% are the same.`;
 }

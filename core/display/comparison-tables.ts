@@ -12,7 +12,7 @@ import type {
 import { formatPercent, formatRate, formatRatio, formatTimeMs } from '../format.ts';
 import { flopCount } from '../problem.ts';
 import type { RatedResult } from '../run.ts';
-import { sizeCell, warningTags } from './result-columns.ts';
+import { resultKey, sizeCell, warningTags } from './result-columns.ts';
 import type { Cell, Column } from './table.ts';
 import type { Tag, Tone } from './tone.ts';
 
@@ -124,4 +124,14 @@ export function differenceColumns(comparison: Comparison): Column<Difference>[] 
       cell: ({ values }) => ({ text: values[index] ?? 'unknown' }),
     })),
   ];
+}
+
+/** One side's results that are neither in a pair nor among the broken. */
+export function withoutPartner(
+  comparison: RunComparison,
+  side: 'baseline' | 'other',
+): RatedResult[] {
+  const broken = new Set(comparison.broken.map((breakage) => resultKey(breakage[side])));
+  const alone = side === 'baseline' ? comparison.onlyInBaseline : comparison.onlyInOther;
+  return alone.filter((result) => !broken.has(resultKey(result)));
 }

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { rateResults } from '../metrics.ts';
 import { makeResult } from '../result.ts';
-import { detailedResult, sampleResult, sampleRun } from '../runs.fixture.ts';
+import { sampleResult, sampleRun } from '../runs.fixture.ts';
 import { resultColumns } from './result-columns.ts';
-import { resultFacts } from '../../renderer/run/result-facts.ts';
 
 function tableOf(...results) {
   const rated = rateResults(sampleRun(), results);
@@ -44,17 +43,4 @@ test('a lesson and a result above peak are marked', () => {
     text: expect.stringMatching(/^above peak/),
     tone: 'bad',
   });
-});
-
-test('an opened row has the samples, errors, sensors and configuration that are known', () => {
-  const facts = resultFacts(detailedResult()).flatMap((group) => group.facts);
-  expect(Object.fromEntries(facts.map(({ label, value }) => [label, value]))).toMatchObject({
-    Samples: '3',
-    'Unrounded inputs': '3.4e-4',
-    'Stray bytes': '0',
-    Clock: '1830 MHz',
-    Throttled: 'power cap',
-    tile: '128x128',
-  });
-  expect(resultFacts(untimed({ status: 'failed' })).map(({ title }) => title)).toEqual(['Problem']);
 });

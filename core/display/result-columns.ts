@@ -10,7 +10,7 @@ import {
 import { PRECISIONS, shapeLabel, type Problem } from '../problem.ts';
 import { STATUSES, type Result, type Status } from '../result.ts';
 import { workOf } from '../results-grouping.ts';
-import type { RatedResult } from '../run.ts';
+import type { Finding, RatedResult } from '../run.ts';
 import { ifKnown } from './facts.ts';
 import type { Cell, Column } from './table.ts';
 import type { Tag, Tone } from './tone.ts';
@@ -140,4 +140,14 @@ export function resultColumns(results: RatedResult[]): Column<RatedResult>[] {
     (column) =>
       column.kind !== 'number' || results.some((result) => column.cell(result).text !== undefined),
   );
+}
+
+const FINDING_TONES: Record<Finding['level'], Tone> = {
+  problem: 'bad',
+  caution: 'warn',
+  insight: 'info',
+};
+
+export function findingTag({ level }: Finding): Tag {
+  return { text: level, tone: FINDING_TONES[level] };
 }

@@ -1,4 +1,5 @@
 /** How runs are named and tagged, the same on every page. */
+import { plural } from '../format.ts';
 import type { Run, RunState, Source } from '../run.ts';
 import type { Tag, Tone } from './tone.ts';
 
@@ -36,4 +37,9 @@ export function deviceName(run: Run): string {
 
 export function formatDate(iso: string | null): string {
   return iso === null ? '' : DATE_FORMAT.format(new Date(iso));
+}
+
+/** One run's name, or else how many there are. */
+export function runsTitle(runs: { run: Run }[]): string {
+  return runs.length === 1 && runs[0] ? runs[0].run.name : plural(runs.length, 'run');
 }

@@ -5,7 +5,12 @@ import { z } from 'zod';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { fileBytes } from '../../core/exported-file.ts';
 
-const fileSchema = z.object({ fileName: z.string(), mediaType: z.string(), text: z.string() });
+const fileSchema = z.object({
+  fileName: z.string(),
+  mediaType: z.string(),
+  text: z.string(),
+  encoding: z.literal('base64').optional(),
+});
 
 /** Asks where to save, then writes all of the file or none of it. False if the user cancels. */
 export async function saveFile(

@@ -1,24 +1,15 @@
 /** Runs as CSV, one row a result. */
-import { stringify } from 'csv-stringify/sync';
 import type { DeviceInfo } from '../../core/machine.ts';
 import { rateResults } from '../../core/metrics.ts';
 import type { Problem } from '../../core/problem.ts';
 import type { RatedResult, Run, RunWithResults } from '../../core/run.ts';
-import { guardText } from './formula-guard.ts';
+import { csvTable, LIST_SEPARATOR, noteOf, type CsvColumns } from './csv-table.ts';
 
 interface Row {
   run: Run;
   device: DeviceInfo;
   problem: Problem;
   result: RatedResult;
-}
-
-type Cell = string | number | boolean | null | undefined;
-
-const LIST_SEPARATOR = '; ';
-
-function noteOf({ reason, warnings }: RatedResult): string {
-  return (reason === null ? warnings : [reason, ...warnings]).join(LIST_SEPARATOR);
 }
 
 /** A label in ASCII, so that it alone does not bring a byte order mark into the file. */
@@ -35,7 +26,7 @@ function capabilityOf({ computeCapability }: DeviceInfo): string | null {
 }
 
 /** Scripts rely on these names and their order: add new columns at the end. */
-const COLUMNS: Record<string, (row: Row) => Cell> = {
+const COLUMNS: CsvColumns<Row> = {
   run_id: ({ run }) => run.id,
   run_name: ({ run }) => run.name,
   source: ({ run }) => run.source,
@@ -106,16 +97,14 @@ const COLUMNS: Record<string, (row: Row) => Cell> = {
 };
 
 export function runsToCsv(runs: RunWithResults[]): string {
-  const readers = Object.values(COLUMNS);
-  const records = runs.flatMap(({ run, results }) =>
-    rateResults(run, results).map((result) => {
-      const row = { run, device: run.environment.device, problem: result.problem, result };
-      return readers.map((read) => read(row));
-    }),
-  );
-  return stringify([Object.keys(COLUMNS), ...records], {
-    cast: { string: guardText, boolean: String },
-    // Readers end a row at a bare carriage return too.
-    quoted_match: /\r/,
+  const rows = runs.flatMap(({ run, results }) => {
+    const { device } = run.environment;
+    return rateResults(run, results).map((result) => ({
+      run,
+      device,
+      problem: result.problem,
+      result,
+    }));
   });
+  return csvTable(COLUMNS, rows);
 }

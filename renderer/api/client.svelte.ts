@@ -8,7 +8,7 @@ import type {
   Outcome,
 } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
-import { openTransport } from './transport.ts';
+import { desktop, openTransport } from './transport.ts';
 
 /** `connected` means that events may have been missed, so that anything may be out of date. */
 export type Change = LabEvent | { type: 'connected' };
@@ -52,6 +52,12 @@ export function onChange(listener: (change: Change) => void): () => void {
 /** False if the user chose not to save it. */
 export async function saveFile(file: ExportedFile): Promise<boolean> {
   return unwrap(await transport.saveFile(file));
+}
+
+export async function copyText(text: string): Promise<void> {
+  const host = desktop();
+  if (host) unwrap(await host.copyText(text));
+  else await navigator.clipboard.writeText(text);
 }
 
 /** Exports runs to a file of the user's choosing. */

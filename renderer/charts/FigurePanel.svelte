@@ -2,10 +2,11 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import type { Figure } from '../../core/charts/figure.ts';
+  import { PALETTE } from '../../core/charts/palette.ts';
+  import SaveChart from '../export/SaveChart.svelte';
   import Panel from '../ui/Panel.svelte';
   import Chart from './Chart.svelte';
   import Legend from './Legend.svelte';
-  import { PALETTE } from './palette.ts';
 
   const { figure }: { figure: Figure } = $props();
 
@@ -16,6 +17,7 @@
 </script>
 
 {#if variant}
+  {const option = $derived(variant.option({ palette: PALETTE, hidden }))}
   <Panel {title}>
     {#snippet aside()}
       {#if variants.length > 1}
@@ -29,11 +31,19 @@
       {:else}
         <span class="small muted">{variant.name}</span>
       {/if}
+      <SaveChart
+        title="{title}: {variant.name}"
+        {caption}
+        {option}
+        legend={variant.legend}
+        heightPx={variant.heightPx}
+        {hidden}
+      />
     {/snippet}
     <p class="small muted">{caption}</p>
     <div>
       <Chart
-        option={variant.option({ palette: PALETTE, hidden })}
+        {option}
         label="{title}: {variant.name}. The table below has the figures."
         height="{variant.heightPx}px"
       />

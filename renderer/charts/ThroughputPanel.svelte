@@ -7,13 +7,14 @@
     needsLogScale,
     type MeasureName,
   } from '../../core/charts/measures.ts';
+  import { PALETTE } from '../../core/charts/palette.ts';
   import type { Plot } from '../../core/charts/plot.ts';
   import { throughputOption } from '../../core/charts/throughput.ts';
+  import SaveChart from '../export/SaveChart.svelte';
   import Panel from '../ui/Panel.svelte';
   import Segments from '../ui/Segments.svelte';
   import Chart from './Chart.svelte';
   import Legend from './Legend.svelte';
-  import { PALETTE } from './palette.ts';
 
   const { plot }: { plot: Plot } = $props();
 
@@ -27,6 +28,7 @@
   const measure = $derived(offered.includes(chosen) ? chosen : 'throughput');
   const logScale = $derived(chosenScales.get(measure) ?? needsLogScale(plot, measure));
   const view = $derived({ palette: PALETTE, hidden, measure, logScale, linearSizes: !logSizes });
+  const option = $derived(throughputOption(plot, view));
 </script>
 
 <Panel title={MEASURES.throughput.title(unit)}>
@@ -46,10 +48,16 @@
       options={offered.map((value) => ({ value, text: MEASURES[value].title(unit) }))}
       bind:chosen={() => measure, (name) => (chosen = name)}
     />
+    <SaveChart
+      title="{MEASURES[measure].title(unit)} against size"
+      {option}
+      legend={plot.series}
+      {hidden}
+    />
   {/snippet}
   <div>
     <Chart
-      option={throughputOption(plot, view)}
+      {option}
       label="{MEASURES[measure].axisName(unit)} against size. The table below has the figures."
     />
     <Legend series={plot.series} {hidden} />

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { Action } from '../api/action.svelte.ts';
-  import { saveRuns } from '../api/client.svelte.ts';
-  import ActionButton from '../ui/ActionButton.svelte';
+  import ExportMenu from '../export/ExportMenu.svelte';
   import ActionError from '../ui/ActionError.svelte';
   import Page from '../ui/Page.svelte';
   import Panel from '../ui/Panel.svelte';
@@ -14,7 +13,9 @@
 
   const { route }: { route: CompareRoute } = $props();
 
-  const { runIds, kernelPairs = [] } = $derived(route);
+  const { runIds, kernelPairs = [], leastDifferencePercent } = $derived(route);
+  const canCompare = $derived(runIds.length >= (kernelPairs.length > 0 ? 1 : 2));
+  const comparison = $derived(canCompare ? { kernelPairs, leastDifferencePercent } : undefined);
   const [baselineId] = $derived(runIds);
   const action = new Action();
 </script>
@@ -23,17 +24,11 @@
   {#snippet subtitle()}Runs are compared on the problems that they share.{/snippet}
   {#snippet actions()}
     {#if baselineId !== undefined}<RunHere runId={baselineId} {runIds} {action} />{/if}
-    <ActionButton
-      disabled={runIds.length === 0}
-      {action}
-      work={() => saveRuns({ runIds, format: 'csv' })}
-    >
-      Export CSV
-    </ActionButton>
+    <ExportMenu {runIds} {comparison} {action} />
   {/snippet}
   <ActionError {action} />
   <RunPicker {route} />
-  {#if runIds.length >= (kernelPairs.length > 0 ? 1 : 2)}
+  {#if canCompare}
     <ComparisonViews {route} />
   {:else}
     <Panel title="Add {runIds.length === 0 ? 'two runs' : 'another run'} above, or start from here">

@@ -3,8 +3,10 @@
   import { comparisonPlots } from '../../core/charts/comparison.ts';
   import { DEFAULT_LEAST_DIFFERENCE_PERCENT } from '../../core/compare.ts';
   import type { Comparison, KernelPair } from '../../core/comparison.ts';
+  import { distinctRuns, sourceLines } from '../../core/display/provenance.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
+  import { setChartSources } from '../export/chart-sources.ts';
   import { navigate } from '../shell/router.svelte.ts';
   import DataTable from '../ui/DataTable.svelte';
   import Loaded from '../ui/Loaded.svelte';
@@ -24,6 +26,7 @@
     () => ({ runIds, leastDifferencePercent, kernelPairs }),
     (event) => event.type === 'runs' || (event.type === 'run' && runIds.includes(event.runId)),
   );
+  setChartSources(() => (query.value ? sourceLines(distinctRuns(query.value)) : []));
   const change = (settings: Partial<CompareRoute>): void => navigate({ ...route, ...settings });
 </script>
 

@@ -1,23 +1,38 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import { PALETTE } from '../../core/charts/palette.ts';
   import { historyOption, historySeries } from '../../core/charts/problem-history.ts';
+  import { sourceLines } from '../../core/display/provenance.ts';
+  import { problemLabel } from '../../core/format.ts';
   import type { ProblemHistory } from '../../core/problem-history.ts';
+  import type { Problem } from '../../core/problem.ts';
   import Chart from '../charts/Chart.svelte';
   import Legend from '../charts/Legend.svelte';
-  import { PALETTE } from '../charts/palette.ts';
+  import { setChartSources } from '../export/chart-sources.ts';
+  import SaveChart from '../export/SaveChart.svelte';
   import Panel from '../ui/Panel.svelte';
 
-  const { history }: { history: ProblemHistory } = $props();
+  const { history, problem }: { history: ProblemHistory; problem: Problem } = $props();
 
   const hidden = new SvelteSet<string>();
   const series = $derived(historySeries(history));
+  const option = $derived(historyOption(history, { palette: PALETTE, hidden }));
+  setChartSources(() => sourceLines(history.entries.map(({ run }) => run)));
 </script>
 
 {#if series.length > 0}
   <Panel title="Time of one call">
+    {#snippet aside()}
+      <SaveChart
+        title="Time of one call: {problemLabel(problem)}"
+        {option}
+        legend={series}
+        {hidden}
+      />
+    {/snippet}
     <div>
       <Chart
-        option={historyOption(history, { palette: PALETTE, hidden })}
+        {option}
         label="Time in each run, with changes marked. The table below has the figures."
       />
       <Legend {series} {hidden} />

@@ -35,7 +35,7 @@
     {#snippet advice()}Open a result of another run, and follow its link.{/snippet}
     {#snippet children(history: ProblemHistory)}
       {#if history.entries.length > 1}
-        <ProblemChart {history} />
+        <ProblemChart {history} {problem} />
       {:else}
         <Empty>
           No other run on this card has this problem. Repeat the run, such as after a driver update,

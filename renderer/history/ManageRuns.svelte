@@ -2,7 +2,8 @@
 <script lang="ts">
   import type { Run } from '../../core/run.ts';
   import type { Action } from '../api/action.svelte.ts';
-  import { lab, saveRuns } from '../api/client.svelte.ts';
+  import { lab } from '../api/client.svelte.ts';
+  import ExportMenu from '../export/ExportMenu.svelte';
   import CommandButton from '../shell/CommandButton.svelte';
   import { onCommand } from '../shell/commands.svelte.ts';
   import ConfirmDialog from '../ui/ConfirmDialog.svelte';
@@ -59,16 +60,7 @@
   </button>
   <button disabled={!canDelete} title={builtIn} onclick={askOrDelete}>Delete</button>
 {/if}
-{#each ['csv', 'json'] as const as format (format)}
-  <CommandButton
-    command="export-{format}"
-    disabled={runs.length === 0}
-    {action}
-    work={() => saveRuns({ runIds, format })}
-  >
-    Export {format.toUpperCase()}
-  </CommandButton>
-{/each}
+<ExportMenu {runIds} {action} />
 
 {#if edited}<EditRunDialog run={edited} onClose={() => (edited = undefined)} />{/if}
 {#if asking}

@@ -1,10 +1,10 @@
 <!-- @component What a run shows, in sentences. Each leads to the rows that it rests on. -->
 <script lang="ts">
+  import { findingTag } from '../../core/display/result-columns.ts';
   import { plural } from '../../core/format.ts';
   import type { Finding } from '../../core/run.ts';
   import Badge from '../ui/Badge.svelte';
   import Panel from '../ui/Panel.svelte';
-  import type { Tag } from '../ui/tone.ts';
 
   interface Props {
     findings: Finding[];
@@ -12,19 +12,13 @@
   }
   const { findings, onShow }: Props = $props();
   const id = $props.id();
-
-  const TAGS: Record<Finding['level'], Tag> = {
-    problem: { text: 'problem', tone: 'bad' },
-    caution: { text: 'caution', tone: 'warn' },
-    insight: { text: 'insight', tone: 'info' },
-  };
 </script>
 
 <Panel title="Findings" flush>
   <ul>
     {#each findings as finding, index (index)}
       <li>
-        <span><Badge {...TAGS[finding.level]} /></span>
+        <span><Badge {...findingTag(finding)} /></span>
         <p id="{id}-{index}">{finding.text}</p>
         <button class="quiet small" aria-describedby="{id}-{index}" onclick={() => onShow(finding)}>
           Show {plural(finding.rows.length, 'row')}

@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { PALETTE } from '../../core/charts/palette.ts';
+  import { problemLabel } from '../../core/format.ts';
   import type { Result } from '../../core/result.ts';
   import Chart from '../charts/Chart.svelte';
   import { samplesOption } from '../../core/charts/samples.ts';
-  import { PALETTE } from '../charts/palette.ts';
+  import SaveChart from '../export/SaveChart.svelte';
   import Facts from '../ui/Facts.svelte';
   import { resultFacts } from './result-facts.ts';
   import WrongElements from './WrongElements.svelte';
@@ -13,11 +15,11 @@
 </script>
 
 {#if samplesMs.length > 1 && result.timeMs !== null}
-  <Chart
-    option={samplesOption(samplesMs, result.timeMs, PALETTE)}
-    label="The time of each of {samplesMs.length} samples"
-    height="170px"
-  />
+  {const option = $derived(samplesOption(samplesMs, result.timeMs, PALETTE))}
+  <div class="row save">
+    <SaveChart title="Samples of {result.kernel} on {problemLabel(result.problem)}" {option} />
+  </div>
+  <Chart {option} label="The time of each of {samplesMs.length} samples" height="170px" />
 {/if}
 {#if result.check?.errorMap}<WrongElements check={result.check} map={result.check.errorMap} />{/if}
 <div class="groups">
@@ -30,6 +32,10 @@
 </div>
 
 <style>
+  .save {
+    justify-content: flex-end;
+  }
+
   .groups {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(240px, 1fr));

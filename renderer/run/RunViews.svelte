@@ -1,10 +1,12 @@
 <!-- @component The views of one run, from top to bottom. Each shows only if it has data. -->
 <script lang="ts">
   import { chartsOf } from '../../core/charts/figures.ts';
+  import { sourceLines } from '../../core/display/provenance.ts';
   import type { Finding, RunReport } from '../../core/run.ts';
   import AdvicePanel from '../advice/AdvicePanel.svelte';
   import FigurePanel from '../charts/FigurePanel.svelte';
   import ThroughputPanel from '../charts/ThroughputPanel.svelte';
+  import { setChartSources } from '../export/chart-sources.ts';
   import StoredSource from '../kernels/StoredSource.svelte';
   import Facts from '../ui/Facts.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -23,6 +25,7 @@
   const { plots, figures } = $derived(chartsOf(report));
   /** The finding whose rows the table is narrowed to, as it read when it was chosen. */
   let cited = $state.raw<Citation | null>(null);
+  setChartSources(() => sourceLines([run]));
 
   function cite(finding: Finding): void {
     cited = citationOf(finding, report.results);

@@ -51,10 +51,20 @@ export function numberIn([text]: string[]) {
   return Number.parseFloat(text.replaceAll(',', ''));
 }
 
-export async function downloadCsv(page: Page) {
+/** Opens a menu and chooses an item, whose name may be followed by its shortcut. */
+async function chooseFromMenu(page: Page, menu: string | RegExp, item: string) {
+  await button(page, menu).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+export async function downloadFromMenu(page: Page, menu: string | RegExp, item: string) {
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    button(page, 'Export CSV').click(),
+    chooseFromMenu(page, menu, item),
   ]);
-  return parse(await readFile(await download.path()), { columns: true, bom: true });
+  return readFile(await download.path());
+}
+
+export async function downloadCsv(page: Page, item = 'CSV') {
+  return parse(await downloadFromMenu(page, 'Export', item), { columns: true, bom: true });
 }

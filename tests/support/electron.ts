@@ -129,6 +129,7 @@ export function standInElectron({ userData, isFirstInstance = true }) {
         return [{ workArea: { x: 0, y: 0, width: 1920, height: 1080 } }];
       },
     },
+    clipboard: { writeText: vi.fn() },
     dialog: {
       showSaveDialog: vi.fn(),
       showOpenDialog: vi.fn(),

@@ -4,18 +4,19 @@ import { DEFAULT_LEAST_DIFFERENCE_PERCENT, breakages, regressions } from '../../
 import type { Comparison, KernelPair } from '../../../core/comparison.ts';
 import { UserError } from '../../../core/errors.ts';
 import { formatRatio, problemLabel } from '../../../core/format.ts';
-import { JSON_FLAG, examples, parsePercent, withLab, type JsonOption } from '../options.ts';
+import { examples, parsePercent, withLab } from '../options.ts';
+import { addOutputOptions, openOutput, type OutputOptions } from '../output-options.ts';
 import { EXIT, printBlocks, printJson, tell } from '../terminal.ts';
 import { comparisonBlocks } from '../views/comparison.ts';
 
-interface CompareOptions extends JsonOption {
+interface CompareOptions extends OutputOptions {
   leastDifference: number;
   pair?: KernelPair[];
   failOnRegression?: number;
 }
 
 export function addCompare(program: Command): void {
-  program
+  const command = program
     .command('compare')
     .description('compare runs with the first, on the problems that they share')
     .argument('<runs...>', 'the baseline, then the others: ids, starts of ids, or names')
@@ -34,8 +35,8 @@ export function addCompare(program: Command): void {
       '--fail-on-regression <percent>',
       'exit with 1 if a result takes this much longer, or has become wrong or failed',
       parsePercent,
-    )
-    .option(...JSON_FLAG)
+    );
+  addOutputOptions(command)
     .addHelpText(
       'after',
       examples(
@@ -43,21 +44,27 @@ export function addCompare(program: Command): void {
         'compare before after --fail-on-regression 5',
         'compare on-cpu on-gpu --pair openblas=cublas',
         'compare 3fa9c2 --pair cublas=lab',
+        'compare before after -o report.html',
       ),
     )
-    .action((runIds: string[], options: CompareOptions, command: Command) =>
-      withLab(command, async ({ api }) => {
-        const leastDifferencePercent = options.leastDifference;
-        const comparison = await api.compareRuns({
-          runIds,
-          leastDifferencePercent,
-          kernelPairs: options.pair,
-        });
-        if (options.json) printJson(comparison);
-        else printBlocks(comparisonBlocks(comparison));
-        if (options.failOnRegression !== undefined) gate(comparison, options.failOnRegression);
-      }),
-    );
+    .action(compare);
+}
+
+async function compare(runIds: string[], options: CompareOptions, command: Command): Promise<void> {
+  const request = {
+    runIds,
+    leastDifferencePercent: options.leastDifference,
+    kernelPairs: options.pair,
+  };
+  const wantsFile = options.format !== undefined || options.output !== undefined;
+  const output = wantsFile ? openOutput(options, command) : null;
+  await withLab(command, async ({ api }) => {
+    const comparison = await api.compareRuns(request);
+    if (output) output.write(await api.exportComparison({ ...request, format: output.format }));
+    else if (options.json) printJson(comparison);
+    else printBlocks(comparisonBlocks(comparison));
+    if (options.failOnRegression !== undefined) gate(comparison, options.failOnRegression);
+  });
 }
 
 function addPair(text: string, earlier: KernelPair[] = []): KernelPair[] {

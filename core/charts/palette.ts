@@ -1,4 +1,4 @@
-import type { Palette } from '../../core/charts/option.ts';
+import type { Palette } from './option.ts';
 
 /** The design tokens. Charts are SVG, so they follow the theme without being drawn again. */
 export const PALETTE: Palette = {

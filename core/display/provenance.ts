@@ -1,0 +1,35 @@
+/** Where figures come from, for what leaves the app and is read without it. */
+import { distinctName, runsOf } from '../compare-names.ts';
+import type { Comparison } from '../comparison.ts';
+import type { Run } from '../run.ts';
+import { deviceName } from './run-text.ts';
+
+/** `2025-01-31 14:05 UTC`, the same wherever it is read. */
+export function utcTime(iso: string): string {
+  return `${iso.slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+/** `Tesla T4 · measured · 2025-01-31 14:05 UTC`, and the state of a run that is not done. */
+export function originText(run: Run): string {
+  const { source, state, createdAt } = run;
+  const parts = [
+    deviceName(run),
+    source,
+    state !== 'done' && state,
+    createdAt && utcTime(createdAt),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** Each run once, though kernels of one run may be set against each other. */
+export function distinctRuns(comparison: Comparison): Run[] {
+  return [...new Map(runsOf(comparison).map((run) => [run.id, run])).values()];
+}
+
+/** A line for each run: its name, its origin and whose figures they are. */
+export function sourceLines(runs: Run[]): string[] {
+  return runs.map((run) => {
+    const credit = run.credit === null ? '' : ` · Credit: ${run.credit}`;
+    return `${distinctName(run, runs)}: ${originText(run)}${credit}`;
+  });
+}

@@ -1,0 +1,25 @@
+/** What every CSV that the app writes has in common. */
+import { stringify } from 'csv-stringify/sync';
+import type { RatedResult } from '../../core/run.ts';
+import { guardText } from './formula-guard.ts';
+
+type CsvCell = string | number | boolean | null | undefined;
+
+/** How to read each column from a row, by the column's name and in the file's order. */
+export type CsvColumns<Row> = Record<string, (row: Row) => CsvCell>;
+
+export const LIST_SEPARATOR = '; ';
+
+export function noteOf({ reason, warnings }: RatedResult): string {
+  return (reason === null ? warnings : [reason, ...warnings]).join(LIST_SEPARATOR);
+}
+
+export function csvTable<Row>(columns: CsvColumns<Row>, rows: Row[]): string {
+  const readers = Object.values(columns);
+  const records = rows.map((row) => readers.map((read) => read(row)));
+  return stringify([Object.keys(columns), ...records], {
+    cast: { string: guardText, boolean: String },
+    // Readers end a row at a bare carriage return too.
+    quoted_match: /\r/,
+  });
+}

@@ -1,0 +1,104 @@
+/** Runs and comparisons as GitHub's Markdown, with the tables that the window shows. */
+import { sideNames } from '../../core/compare-names.ts';
+import type { Comparison, RunComparison } from '../../core/comparison.ts';
+import {
+  cautionsOf,
+  comparisonTitle,
+  meanText,
+  ratioKey,
+  verdictTags,
+} from '../../core/display/comparison-summary.ts';
+import {
+  BREAKAGE_COLUMNS,
+  differenceColumns,
+  pairColumns,
+} from '../../core/display/comparison-tables.ts';
+import { distinctRuns, originText, sourceLines } from '../../core/display/provenance.ts';
+import { resultColumns } from '../../core/display/result-columns.ts';
+import type { Cell, Column } from '../../core/display/table.ts';
+import { formatRatio } from '../../core/format.ts';
+import { printable } from '../../core/markup.ts';
+import { rateResults } from '../../core/metrics.ts';
+import type { RunWithResults } from '../../core/run.ts';
+
+/** What starts emphasis, code, a link, HTML, an entity, maths or another cell. */
+const SPECIAL = /[\\`*_~[\]<>&|#$]/g;
+
+const BRACKETS: Record<string, string> = {
+  ms: 'after a time, its 95 % interval',
+  Error: 'after an error, that against the unrounded inputs',
+};
+
+/** One line that reads as it was typed. It must not start a line, where more is special. */
+function escaped(text: string): string {
+  return printable(text).replace(/\s+/g, ' ').trim().replace(SPECIAL, '\\$&');
+}
+
+function cellText({ text, tags = [], note }: Cell): string {
+  const value = [text, ...tags.map((tag) => tag.text)].filter(Boolean).join(', ');
+  return note ? `${value} (${note})` : value;
+}
+
+function table<Row>(columns: Column<Row>[], rows: Row[]): string | null {
+  if (rows.length === 0) return null;
+  const lines = [
+    columns.map(({ header }) => escaped(header)),
+    columns.map(({ kind }) => (kind === 'number' ? '---:' : '---')),
+    ...rows.map((row) => columns.map((column) => escaped(cellText(column.cell(row))))),
+  ];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function labelled(label: string, text: string | null): string | null {
+  return text ? `${label}: ${escaped(text)}` : null;
+}
+
+function documentOf(blocks: (string | null)[]): string {
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function runBlocks({ run, results }: RunWithResults): (string | null)[] {
+  const rated = rateResults(run, results);
+  const columns = resultColumns(rated);
+  const bracketed = columns.filter((column) => rated.some((row) => column.cell(row).note));
+  return [
+    `### ${escaped(run.name)}`,
+    labelled('Source', originText(run)),
+    labelled('Credit', run.credit),
+    labelled('Notes', run.notes),
+    table(columns, rated) ?? 'No results.',
+    labelled('In brackets', bracketed.flatMap(({ header }) => BRACKETS[header] ?? []).join('; ')),
+  ];
+}
+
+export function runsToMarkdown(runs: RunWithResults[]): string {
+  return documentOf(runs.flatMap(runBlocks));
+}
+
+function otherBlocks(other: RunComparison, name: string): (string | null)[] {
+  const mean = other.geometricMean === null ? '' : `${formatRatio(other.geometricMean)} `;
+  const verdicts = verdictTags(other).map(({ text }) => text);
+  const summary = [`${mean}${meanText(other)}`, verdicts.join(', ')].filter(Boolean).join(': ');
+  return [
+    `#### ${escaped(name)}`,
+    escaped([`${summary}.`, ...cautionsOf(other)].join(' ')),
+    table(pairColumns(other), other.pairs),
+    other.broken.length > 0 ? 'Ok in the baseline, but wrong or failed in this run:' : null,
+    table(BREAKAGE_COLUMNS, other.broken),
+  ];
+}
+
+export function comparisonToMarkdown(comparison: Comparison): string {
+  const { others, differences } = comparison;
+  const names = sideNames(comparison).others;
+  return documentOf([
+    `### ${escaped(comparisonTitle(comparison))}`,
+    ...sourceLines(distinctRuns(comparison)).map((line, index) =>
+      labelled(index === 0 ? 'Baseline' : 'Other', line),
+    ),
+    ratioKey(comparison),
+    ...others.flatMap((other, index) => otherBlocks(other, names[index] ?? '')),
+    differences.length > 0 ? '#### What differed' : null,
+    table(differenceColumns(comparison), differences),
+  ]);
+}

@@ -1,0 +1,3 @@
+/** Reports: one HTML file each, with no script, that loads nothing. */
+export { comparisonReport } from './comparison.ts';
+export { runsReport } from './run.ts';

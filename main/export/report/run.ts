@@ -1,0 +1,51 @@
+import { chartsOf } from '../../../core/charts/figures.ts';
+import { findingTag, resultColumns } from '../../../core/display/result-columns.ts';
+import { runsTitle } from '../../../core/display/run-text.ts';
+import { withFindings } from '../../../core/findings/index.ts';
+import { plural } from '../../../core/format.ts';
+import { markup, type Content, type Markup } from '../../../core/markup.ts';
+import { rateResults } from '../../../core/metrics.ts';
+import type { Finding, RunReport, RunWithResults } from '../../../core/run.ts';
+import { figureSection, plotSection } from './charts.ts';
+import { derivation, environmentAndMethod } from './method.ts';
+import { badges, page, paragraph, provenance, section, table } from './parts.ts';
+
+function findingItem(finding: Finding): Markup {
+  return markup`<li class="finding">${badges([findingTag(finding)])}<p>${finding.text}</p></li>`;
+}
+
+function conclusions({ run, findings, advice }: RunReport): Content {
+  // They would speak of half a run.
+  if (run.state === 'running') return null;
+  return [
+    advice ? section('Advice', [advice.headline, ...advice.notes].map(paragraph)) : null,
+    findings.length > 0 && section('Findings', markup`<ul>${findings.map(findingItem)}</ul>`),
+  ];
+}
+
+function resultsSection({ run, results }: RunReport): Markup {
+  const count = `This run has ${results.length} of ${plural(run.plannedResults, 'planned result')}.`;
+  return section(
+    'Results',
+    results.length < run.plannedResults && paragraph(count),
+    results.length > 0 && table(resultColumns(results), results),
+  );
+}
+
+function article({ run, results }: RunWithResults): Markup {
+  const report = withFindings({ run, results: rateResults(run, results) });
+  const { plots, figures } = chartsOf(report);
+  const sections = [
+    conclusions(report),
+    plots.map((plot) => plotSection(plot)),
+    figures.map(figureSection),
+    resultsSection(report),
+    section('Environment and method', environmentAndMethod(run), derivation()),
+  ];
+  return markup`<article><header><h1>${run.name}</h1>${provenance(run)}</header>${sections}</article>`;
+}
+
+/** One run after another. */
+export function runsReport(runs: RunWithResults[]): string {
+  return page(runsTitle(runs), runs.map(article));
+}

@@ -1,0 +1,81 @@
+<!-- @component Every way to take runs out, or with `comparison` the comparison of them. -->
+<script lang="ts">
+  import type { ApiInput, ExportedFile, ExportFormat } from '../../core/api.ts';
+  import { COMMANDS, type Command } from '../../core/commands.ts';
+  import type { Action } from '../api/action.svelte.ts';
+  import { copyText, lab, saveFile, saveRuns } from '../api/client.svelte.ts';
+  import { onCommand } from '../shell/commands.svelte.ts';
+  import { keysLabel } from '../shell/shortcuts.ts';
+  import Menu from '../ui/Menu.svelte';
+  import type { MenuItem } from '../ui/menu.ts';
+
+  interface Props {
+    runIds: string[];
+    /** The settings of the comparison that is shown. */
+    comparison?: Omit<ApiInput<'compareRuns'>, 'runIds'>;
+    action: Action;
+  }
+  const { runIds, comparison, action }: Props = $props();
+
+  const NOTICE_MS = 2500;
+  let hasCopied = $state(false);
+
+  function shownAs(format: ExportFormat): Promise<ExportedFile> {
+    if (comparison) return lab.exportComparison({ ...comparison, runIds, format });
+    return lab.exportRuns({ runIds, format });
+  }
+
+  async function copyMarkdown(): Promise<void> {
+    await copyText((await shownAs('md')).text);
+    hasCopied = true;
+    setTimeout(() => (hasCopied = false), NOTICE_MS);
+  }
+
+  /** Answers a command of the app's menu, and gives the same as an item of this one. */
+  function offer(command: Command, work: () => Promise<unknown>): Omit<MenuItem, 'text'> {
+    const { keys } = COMMANDS[command];
+    const choose = (): Promise<void> => action.run(work);
+    onCommand(command, choose, () => runIds.length > 0);
+    return { hint: keys && keysLabel(keys), choose };
+  }
+
+  const csv = offer('export-csv', () => shownAs('csv').then(saveFile));
+  const json = offer('export-json', () => saveRuns({ runIds, format: 'json' }));
+  const report = offer('export-html', () => shownAs('html').then(saveFile));
+  const markdown = offer('copy-markdown', copyMarkdown);
+  const runsCsv = { choose: () => action.run(() => saveRuns({ runIds, format: 'csv' })) };
+
+  const items: MenuItem[] = $derived([
+    { text: 'HTML report', ...report },
+    { text: 'Copy as Markdown', ...markdown },
+    ...(comparison
+      ? [
+          { text: 'CSV of the comparison', ...csv },
+          { text: 'CSV of the runs', ...runsCsv },
+          { text: 'JSON of the runs', ...json },
+        ]
+      : [
+          { text: 'CSV', ...csv },
+          { text: 'JSON', ...json },
+        ]),
+  ]);
+</script>
+
+<Menu {items} disabled={runIds.length === 0}>Export</Menu>
+<p aria-live="polite" class={hasCopied ? 'copied' : 'screen-reader-only'} data-tone="good">
+  {#if hasCopied}Copied as Markdown.{/if}
+</p>
+
+<style>
+  .copied {
+    position: fixed;
+    z-index: 1;
+    right: var(--space-4);
+    bottom: var(--space-4);
+    padding: var(--space-2) var(--space-3);
+    border: 1px solid var(--tone);
+    border-radius: var(--radius);
+    background: var(--tone-soft);
+    color: var(--tone);
+  }
+</style>

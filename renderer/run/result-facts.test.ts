@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { makeResult } from '../../core/result.ts';
+import { detailedResult } from '../../core/runs.fixture.ts';
+import { resultFacts } from './result-facts.ts';
+
+test('an opened row has the samples, errors, sensors and configuration that are known', () => {
+  const facts = resultFacts(detailedResult()).flatMap((group) => group.facts);
+  expect(Object.fromEntries(facts.map(({ label, value }) => [label, value]))).toMatchObject({
+    Samples: '3',
+    'Unrounded inputs': '3.4e-4',
+    'Stray bytes': '0',
+    Clock: '1830 MHz',
+    Throttled: 'power cap',
+    tile: '128x128',
+  });
+  const failed = makeResult({ problem: detailedResult().problem, kernel: 'mma', status: 'failed' });
+  expect(resultFacts(failed).map(({ title }) => title)).toEqual(['Problem']);
+});
