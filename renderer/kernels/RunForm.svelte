@@ -25,7 +25,10 @@
         bind:value={() => draft.name, (name: string) => kernels.update({ name })}
       />
     </Field>
-    <Field label="Sizes" hint="Such as 1000, 4096x512x64. If empty, a few that suit the kernel, one with ragged edges.">
+    <Field
+      label="Sizes"
+      hint="Such as 1000, 4096x512x64. If empty, a few that suit the kernel, one with ragged edges."
+    >
       <input
         type="text"
         bind:value={() => draft.sizes, (sizes: string) => kernels.update({ sizes })}

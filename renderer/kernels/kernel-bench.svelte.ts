@@ -83,7 +83,7 @@ export class KernelBench {
   run(): Promise<void> {
     return this.running.run(async () => {
       const { name, source, sizes: typed, runId: last } = this.#opened();
-const sizes = typed.trim() || undefined;
+      const sizes = typed.trim() || undefined;
       const device = this.#machine.value?.selected.id;
       this.update({ held: false });
       const { runIds } = await lab.startSweep({ kernelFile: { name, source }, sizes, device });

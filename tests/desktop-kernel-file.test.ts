@@ -1,0 +1,27 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openWindow } from './support/desktop-app.ts';
+import { scratchFolder } from './support/scratch.ts';
+
+test('a kernel file from the dialog is followed as it is replaced or removed', async () => {
+  const { electron, bridge } = await openWindow();
+  const path = join(scratchFolder(), 'my.cu');
+  const heard = [];
+  bridge.onKernelFile((file) => heard.push(file));
+  electron.dialog.showOpenDialog.mockResolvedValueOnce({ filePaths: [] });
+  expect(await bridge.openKernelFile()).toEqual({ ok: true, value: null });
+
+  electron.dialog.showOpenDialog.mockResolvedValue({ filePaths: [path] });
+  writeFileSync(path, 'x'.repeat(1_000_001));
+  expect((await bridge.openKernelFile()).error.message).toContain('over 1 MB');
+  writeFileSync(path, 'first');
+  expect((await bridge.openKernelFile()).value).toEqual({ name: 'my.cu', source: 'first' });
+  await bridge.call('machine', {});
+
+  writeFileSync(`${path}.new`, 'second');
+  renameSync(`${path}.new`, path);
+  await expect.poll(() => heard.at(-1)?.value).toEqual({ name: 'my.cu', source: 'second' });
+  rmSync(path);
+  await expect.poll(() => heard.at(-1).error?.message).toContain('my.cu cannot be read');
+});
