@@ -79,3 +79,12 @@ test('many irregular shapes are scattered by their work, with no line and no bar
   expect(option.series[0]).toMatchObject({ type: 'line', lineStyle: { width: 0 } });
   expect(option.series[0].data.at(-1).value[0]).toBe(300_000);
 });
+
+test('among many shapes, a compared run is one series whatever its layouts', () => {
+  const results = Array.from({ length: 30 }, (_, index) =>
+    cube(100, 1, { n: index + 1, layout: index % 2 ? 'TN' : 'NN' }),
+  );
+  const namesOf = (name) => throughputPlots([layer(results, name)])[0].series.map((s) => s.name);
+  expect(namesOf('T4')).toEqual(['T4 · cublas fp32']);
+  expect(namesOf(null)).toEqual(['cublas fp32', 'cublas fp32 TN']);
+});

@@ -70,11 +70,13 @@ function bySize({ result: { problem: a } }: Entry, { result: { problem: b } }: E
   return a.m * a.n * a.k - b.m * b.n * b.k || a.m - b.m || a.n - b.n;
 }
 
-function entriesOf({ name, results }: Layer): Entry[] {
+/** In a crowd of shapes, runs are told apart only if each keeps its layouts in one series. */
+function entriesOf({ name, results }: Layer, isCrowd: boolean): Entry[] {
   return results.flatMap((result) => {
     const rate = rateOf(result);
     if (result.status !== 'ok' || rate === null) return [];
-    const label = seriesLabel(result);
+    const layout = isCrowd && name !== null ? null : result.problem.layout;
+    const label = seriesLabel({ ...result, problem: { ...result.problem, layout } });
     return [{ seriesName: name === null ? label : `${name} · ${label}`, rate, result }];
   });
 }
@@ -102,7 +104,9 @@ function plotOf(entries: Entry[], unit: Unit, seriesNames: string[]): Plot {
 
 /** One plot for each unit in which there is an `ok` result. */
 export function throughputPlots(layers: Layer[]): Plot[] {
-  const all = layers.flatMap(entriesOf);
+  const problems = layers.flatMap(({ results }) => results.map(({ problem }) => problem));
+  const isCrowd = sizeAxisOf(problems) === 'work';
+  const all = layers.flatMap((layer) => entriesOf(layer, isCrowd));
   const seriesNames = [...new Set(all.map(({ seriesName }) => seriesName))];
   return (['GFLOP/s', 'GB/s'] as const).flatMap((unit) => {
     const entries = all.filter(({ result }) => unitOf(result.problem) === unit);
