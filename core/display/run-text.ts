@@ -16,7 +16,7 @@ const STATE_TONES: Record<RunState, Tone> = {
 };
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-export function sourceTag({ source }: Run): Tag {
+export function sourceTag({ source }: Pick<Run, 'source'>): Tag {
   return { text: source, tone: SOURCE_TONES[source] };
 }
 
