@@ -1,6 +1,7 @@
 /** Where figures come from, for what leaves the app and is read without it. */
 import { distinctName, runsOf } from '../compare-names.ts';
 import type { Comparison } from '../comparison.ts';
+import { plural } from '../format.ts';
 import type { Run } from '../run.ts';
 import { deviceName } from './run-text.ts';
 
@@ -26,10 +27,17 @@ export function distinctRuns(comparison: Comparison): Run[] {
   return [...new Map(runsOf(comparison).map((run) => [run.id, run])).values()];
 }
 
+function creditText({ credit }: Run): string {
+  return credit === null ? '' : ` · Credit: ${credit}`;
+}
+
 /** A line for each run: its name, its origin and whose figures they are. */
 export function sourceLines(runs: Run[]): string[] {
-  return runs.map((run) => {
-    const credit = run.credit === null ? '' : ` · Credit: ${run.credit}`;
-    return `${distinctName(run, runs)}: ${originText(run)}${credit}`;
-  });
+  return runs.map((run) => `${distinctName(run, runs)}: ${originText(run)}${creditText(run)}`);
+}
+
+/** For more runs than could be listed: how many there are of each source, and every credit. */
+export function sourceSummary(runs: Run[]): string[] {
+  const groups = Map.groupBy(runs, (run) => `${deviceName(run)} · ${run.source}${creditText(run)}`);
+  return Array.from(groups, ([origin, group]) => `${plural(group.length, 'run')}: ${origin}`);
 }

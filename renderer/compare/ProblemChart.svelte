@@ -2,7 +2,7 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { PALETTE } from '../../core/charts/palette.ts';
   import { historyOption, historySeries } from '../../core/charts/problem-history.ts';
-  import { sourceLines } from '../../core/display/provenance.ts';
+  import { sourceSummary } from '../../core/display/provenance.ts';
   import { problemLabel } from '../../core/format.ts';
   import type { ProblemHistory } from '../../core/problem-history.ts';
   import type { Problem } from '../../core/problem.ts';
@@ -17,7 +17,7 @@
   const hidden = new SvelteSet<string>();
   const series = $derived(historySeries(history));
   const option = $derived(historyOption(history, { palette: PALETTE, hidden }));
-  setChartSources(() => sourceLines(history.entries.map(({ run }) => run)));
+  setChartSources(() => sourceSummary(history.entries.map(({ run }) => run)));
 </script>
 
 {#if series.length > 0}

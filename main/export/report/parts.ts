@@ -57,8 +57,13 @@ export function provenance(run: Run): Content {
   ];
 }
 
+/** Words may wrap, but a figure such as `1.2e-15` must not break at its dash. */
+function noteLine(note: string): Markup {
+  return markup`<small${note.includes(' ') && markup` class="words"`}>${note}</small>`;
+}
+
 function tableCell({ cell: { text = '', tags = [], note }, kind, span }: PlacedCell): Markup {
-  const content = [text, badges(tags), note ? markup`<small>${note}</small>` : null];
+  const content = [text, badges(tags), note ? noteLine(note) : null];
   const wide = span > 1 && markup` colspan="${span}"`;
   return markup`<td${kind === 'number' && markup` class="number"`}${wide}>${content}</td>`;
 }

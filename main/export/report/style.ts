@@ -59,7 +59,7 @@ small, footer, dt, .muted { color: var(--text-muted); }
 small, footer { display: block; font-size: 12px; }
 .notes { white-space: pre-line; }
 .mean { font-size: 22px; }
-.finding { display: grid; grid-template-columns: 68px 1fr; justify-items: start; align-items: baseline; }
+.finding { display: grid; grid-template-columns: 78px 1fr; justify-items: start; align-items: baseline; }
 .tag { display: inline-block; padding: 0 7px; border-radius: 9px; font-size: 12px; font-weight: 600; }
 .neutral { color: var(--text-muted); background: var(--surface-sunken); }
 .info { color: var(--accent); background: var(--accent-soft); }
@@ -80,7 +80,8 @@ th, td {
 }
 th { background: var(--surface-sunken); color: var(--text-muted); font-size: 12px; }
 td small { font-size: 11px; }
-.number { text-align: right; }
+.number { text-align: right; white-space: nowrap; }
+.words { white-space: normal; }
 @page { margin: 14mm; }
 @media print {
   * { print-color-adjust: exact; }
