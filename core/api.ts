@@ -21,6 +21,12 @@ import type { ProblemHistory } from './problem-history.ts';
 import { problemSchema } from './problem.ts';
 import type { RunReport, RunSummary } from './run.ts';
 import { savedPresetSchema, type SavedPreset } from './saved-preset.ts';
+import {
+  setupRequestSchema,
+  type SetupOutcome,
+  type SetupPlan,
+  type SetupProgress,
+} from './setup.ts';
 import { sweepRequestSchema } from './sweep.ts';
 import {
   savedTargetSchema,
@@ -69,6 +75,11 @@ export const API_INPUTS = {
   connections: none,
   /** Frees its place in Slurm's queue. The call that was waiting for it is refused. */
   cancelConnection: z.strictObject({ id: z.string() }),
+  /** Finds which CUDA libraries this machine lacks, and their size. It downloads no package. */
+  planSetup: setupRequestSchema,
+  runSetup: z.strictObject({ planId: z.string() }),
+  setupProgress: none,
+  cancelSetup: none,
   presets: none,
   savedPresets: none,
   /** Refuses a name that is taken, unless `replace` is set, and a sweep that could not start. */
@@ -193,6 +204,12 @@ export interface ApiOutputs {
   /** The targets that calls to `machine`, or calls that start or resume runs, are waiting for. */
   connections: Connection[];
   cancelConnection: null;
+  /** Null when nothing is missing. */
+  planSetup: { plan: SetupPlan | null };
+  /** Returns once the libraries are in place and load, or else nothing of them is left. */
+  runSetup: SetupOutcome;
+  setupProgress: { progress: SetupProgress | null };
+  cancelSetup: null;
   presets: PresetInfo[];
   savedPresets: SavedPreset[];
   savePreset: null;
@@ -255,6 +272,8 @@ export type LabEvent =
   | { type: 'runs' } // listRuns, runLabels, and any run that is shown
   | { type: 'run'; runId: string } // getRun
   | { type: 'broke-off'; runId: string } // awaitRun, whose error says why, such as a full disk
+  | { type: 'setup' } // setupProgress
+  | { type: 'libraries' } // machine
   | { type: 'presets' } // savedPresets
   | { type: 'targets' } // savedTargets
   | { type: 'progress' }; // activeRuns, connections

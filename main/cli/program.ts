@@ -14,6 +14,7 @@ import { addResume } from './commands/resume.ts';
 import { addRun } from './commands/run.ts';
 import { addSelftest } from './commands/selftest.ts';
 import { addServe } from './commands/serve.ts';
+import { addSetup } from './commands/setup.ts';
 import { addShow } from './commands/show.ts';
 import { examples } from './options.ts';
 import { tell } from './terminal.ts';
@@ -22,6 +23,7 @@ import { tell } from './terminal.ts';
 const COMMANDS = [
   addServe,
   addDoctor,
+  addSetup,
   addKernels,
   addInspect,
   addRun,

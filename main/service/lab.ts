@@ -18,6 +18,7 @@ import { PRESETS } from '../../core/presets.ts';
 import { readDraft, writeDraft } from '../../db/kernel-draft.ts';
 import { listVersions } from '../../db/kernel-versions.ts';
 import { comparisonFile, runsFile } from '../export/index.ts';
+import { Setup, type SetupApi } from '../setup/setup.ts';
 import { historyOf } from './comparing.ts';
 import { localEngine, type EngineCommand } from './engine-client.ts';
 import { EventHub } from './events.ts';
@@ -71,7 +72,12 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
   });
   const kernelTools = new KernelTools(engine);
   const imports = new Imports(history, emit);
-  const api = { ...createApi(history, sweeps, explorer, imports, emit), ...kernelTools.api };
+  const setup = new Setup((deviceId) => sweeps.machine(deviceId), emit);
+  const api = {
+    ...createApi(history, sweeps, explorer, imports, emit),
+    ...kernelTools.api,
+    ...setup.api,
+  };
   let closing: Promise<void> | undefined;
   return {
     api,
@@ -89,6 +95,7 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
         explorer.close(),
         kernelTools.close(),
         imports.close(),
+        setup.cancel(),
       ]).then(() => {
         events.flush();
         history.close();
@@ -102,7 +109,7 @@ function createApi(
   explorer: LayoutExplorer,
   imports: Imports,
   emit: (event: LabEvent) => void,
-): Omit<LabApi, keyof KernelApi> {
+): Omit<LabApi, keyof KernelApi | keyof SetupApi> {
   const { queue, presets } = sweeps;
   const targets = new SavedTargets(history, emit);
   const idOf = (reference: string): string =>

@@ -5,7 +5,7 @@ import { architectureName } from '../../../core/peaks.ts';
 import { facts, known, listed, table, type Column } from '../table.ts';
 import { plural } from '../terminal.ts';
 
-const LIBRARY_COLUMNS: Column<LibraryStatus>[] = [
+export const LIBRARY_COLUMNS: Column<LibraryStatus>[] = [
   { title: 'library', cell: ({ name }) => name },
   { title: 'version', cell: ({ found, version }) => (found ? (version ?? 'found') : 'missing') },
   { title: 'path', cell: ({ path }) => path },

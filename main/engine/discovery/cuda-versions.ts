@@ -44,7 +44,7 @@ export function cudaCure(what: keyof typeof PACKAGES, { majors: [major] }: CudaF
   const { pip, conda } = PACKAGES[what];
   const wheels = pip.map((name) => (major === 12 ? `${name}-cu12` : `"${name}==${major}.*"`));
   return (
-    `Run \`pip install ${wheels.join(' ')}\` or ` +
+    `Run \`gemmlab setup\`. Or, by hand, run \`pip install ${wheels.join(' ')}\` or ` +
     `\`conda install -c conda-forge cuda-version=${major} ${conda.join(' ')}\`, ` +
     `or set GEMMLAB_CUDA_PATH to a CUDA ${major} installation.`
   );

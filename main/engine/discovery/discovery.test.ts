@@ -100,7 +100,7 @@ describe('libraries', () => {
     for (const status of [...openCublas(libraries, pascal), openNvrtc(libraries, pascal)]) {
       expect(status.found).toBe(false);
       expect(status.problem).toContain('this card needs CUDA 12');
-      expect(status.cure).toMatch(/pip install nvidia-\S+-cu12.*cuda-version=12/);
+      expect(status.cure).toMatch(/gemmlab setup.*pip install nvidia-\S+-cu12.*cuda-version=12/);
     }
   });
 
