@@ -12,7 +12,7 @@
   const { draft, table }: { draft: Draft; table: PreviewTable } = $props();
 
   /** Tools write dozens of columns, among which the few that count would be lost. */
-  const MOST_COLUMNS = 10;
+  const MOST_COLUMNS = 6;
   let wantsAll = $state(false);
 
   const roleOf = ({ key, role }: PreviewColumn): ColumnRole => draft.options.columns?.[key] ?? role;
@@ -34,7 +34,7 @@
   {#if canFold}
     <label class="choice small muted">
       <input type="checkbox" bind:checked={wantsAll} />
-      Show the {all.length - used.length} columns that are not used
+      Show unused columns ({all.length - used.length})
     </label>
   {/if}
 </div>
@@ -107,7 +107,7 @@
   }
 
   .clipped {
-    max-width: 18em;
+    max-width: 14em;
   }
 
   select {

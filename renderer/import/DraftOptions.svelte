@@ -55,7 +55,8 @@
     <GpuInput
       value={draft.options.gpu ?? ''}
       placeholder="as in the file"
-      onchange={({ currentTarget }) => set('gpu', currentTarget.value)}
+      onchange={({ currentTarget }: { currentTarget: HTMLInputElement }) =>
+        set('gpu', currentTarget.value)}
     />
   </Field>
   {#each FIELDS as { option, label, choices } (option)}

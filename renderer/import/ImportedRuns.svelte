@@ -24,7 +24,7 @@
       <button
         class="primary"
         onclick={() => navigate({ page: 'compare', runIds })}
-        {@attach (button) => button.focus()}
+        {@attach (button: HTMLElement) => button.focus()}
       >
         Compare {openIds.length > MOST_COMPARED ? `the first ${MOST_COMPARED}` : 'them'}
       </button>
