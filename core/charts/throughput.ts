@@ -43,7 +43,7 @@ function xAxisOf({ plot: { axis, shapes, series }, view }: Drawing): ChartOption
   const shared = { ...xAxisStyle(view.palette), name: axis === 'shapes' ? 'Shape' : 'Size' };
   if (axis === 'work') {
     const axisLabel = { ...shared.axisLabel, formatter: powerOfTen };
-    return { ...shared, name: `m×n×k, of ${shapes.length} shapes`, type: 'log', axisLabel };
+    return { ...shared, name: 'Work (m×n×k)', type: 'log', axisLabel };
   }
   if (axis !== 'log') {
     return { ...shared, type: 'category', data: shapes, splitLine: { show: false } };
