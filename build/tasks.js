@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { format, lint } from './checks.js';
+import { IS_CHECKOUT } from './launcher/layout.js';
 import { SetupError } from './launcher/messages.js';
 import { addon } from './setup/addon.js';
 import { bundles } from './setup/bundles.js';
@@ -36,7 +37,7 @@ async function become(script, args) {
 
 /** @param {string[]} args */
 async function cli(args) {
-  await build();
+  if (IS_CHECKOUT) await build();
   await become('out/main/cli.js', args);
 }
 
@@ -55,12 +56,20 @@ async function bundle() {
   console.log(await makeArchive(join(ROOT, 'dist')));
 }
 
+/** @param {string[]} args For electron-builder. */
+async function dist(args) {
+  await build();
+  const { makeInstallers } = await import('./installers/installers.js');
+  await makeInstallers(args);
+}
+
 /** @type {Record<string, ((args: string[]) => Promise<void>) | undefined>} */
 const TASKS = {
   'bench:history': () => become('main/benchmarks/history.ts', []),
   build,
   bundle,
   cli,
+  dist,
   format,
   lint,
   test,
@@ -73,6 +82,6 @@ const TASKS = {
 export async function runTask(name, args) {
   const task = TASKS[name];
   if (!task) throw new SetupError(`There is no task "${name}".`);
-  await bringUpToDate(packages);
+  if (IS_CHECKOUT) await bringUpToDate(packages);
   await task(args);
 }

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { messageOf, UserError } from '../core/errors.ts';
-import { APP_ROOT, CACHE_FOLDER } from './paths.ts';
+import { APP_ROOT, CACHE_FOLDER, CARRIED_BUNDLE_FOLDER, IS_INSTALLED_APP } from './paths.ts';
 
 export interface LinuxBundle {
   /** A .tar.xz of one folder, `gemmlab/`, with `runtime/bin/node` and `out/main/engine.js`. */
@@ -35,7 +35,7 @@ async function describedIn(folder: string): Promise<LinuxBundle> {
 }
 
 async function outputOf(program: string, args: string[]): Promise<string> {
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', XZ_OPT: '-1 --threads=0' };
+  const env = { ...process.env, XZ_OPT: '-1 --threads=0' };
   try {
     return (await promisify(execFile)(program, args, { env, windowsHide: true })).stdout.trim();
   } catch (error) {
@@ -67,7 +67,7 @@ async function repackSelf(): Promise<LinuxBundle> {
 }
 
 async function findOrMake(): Promise<LinuxBundle> {
-  if (APP_ROOT.endsWith('app.asar')) return describedIn(join(dirname(APP_ROOT), 'bundle'));
+  if (IS_INSTALLED_APP) return describedIn(CARRIED_BUNDLE_FOLDER);
   if (existsSync(join(APP_ROOT, DESCRIPTION_NAME))) return repackSelf();
   const maker = join(APP_ROOT, 'build/archive/on-demand.js');
   return describedIn(await outputOf(process.execPath, [maker, join(CACHE_FOLDER, 'bundle/made')]));

@@ -1,6 +1,6 @@
 /** Where the product's own files and the user's are. A checkout and a bundle share one layout. */
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -16,11 +16,11 @@ const runsFromSource = import.meta.filename.endsWith('.ts');
 export const APP_VERSION = manifest.version;
 export const APP_ROOT = findAppRoot(import.meta.dirname);
 
-/** Native code cannot be loaded from inside Electron's archive, so it is unpacked beside it. */
-export const ADDON_FILE = join(
-  APP_ROOT.replace(/app\.asar$/, 'app.asar.unpacked'),
-  'native/build/Release/gemmlab.node',
-);
+/** Only an installer's app has this folder. There, `process.execPath` is the app's own Electron. */
+export const CARRIED_BUNDLE_FOLDER = join(APP_ROOT, '../linux-bundle');
+export const IS_INSTALLED_APP = basename(APP_ROOT) === 'app' && existsSync(CARRIED_BUNDLE_FOLDER);
+
+export const ADDON_FILE = join(APP_ROOT, 'native/build/Release/gemmlab.node');
 export const KERNEL_FOLDER = join(APP_ROOT, 'native/kernels');
 export const EXAMPLES_FOLDER = join(APP_ROOT, 'docs/examples');
 export const RENDERER_FOLDER = join(APP_ROOT, 'out/renderer');

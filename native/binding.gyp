@@ -5,6 +5,7 @@
       "sources": [
         "src/addon.cc",
         "src/library.cc",
+        "src/old_glibc.cc",
         "src/process.cc",
         "src/cuda/cublas.cc",
         "src/cuda/cublaslt.cc",
@@ -29,7 +30,11 @@
       "cflags_cc!": ["-fno-exceptions", "-fno-rtti"],
       "xcode_settings": { "GCC_ENABLE_CPP_EXCEPTIONS": "YES", "GCC_ENABLE_CPP_RTTI": "YES" },
       "msvs_settings": {
-        "VCCLCompilerTool": { "ExceptionHandling": 1, "RuntimeTypeInfo": "true" }
+        "VCCLCompilerTool": {
+          "ExceptionHandling": 1,
+          "RuntimeTypeInfo": "true",
+          "AdditionalOptions": ["/utf-8"]
+        }
       },
       "conditions": [
         ["OS=='linux'", { "libraries": ["-ldl", "-pthread"] }],

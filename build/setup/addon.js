@@ -4,11 +4,10 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isInstalled } from '../launcher/child.js';
+import { ADDON, IS_CHECKOUT } from '../launcher/layout.js';
 import { SetupError } from '../launcher/messages.js';
 import { filesUnder, runScript } from './project.js';
 import { stepFromFiles } from './step.js';
-
-export const ADDON = 'native/build/Release/gemmlab.node';
 
 /** Names a missing tool in a sentence, where node-gyp would print pages. */
 function checkTools() {
@@ -31,6 +30,12 @@ function checkTools() {
   }
 }
 
+/** An installed package has no devDependencies, but npm names its own node-gyp to its hooks. */
+function findNodeGyp() {
+  const ofNpm = IS_CHECKOUT ? undefined : process.env.npm_config_node_gyp;
+  return ofNpm ?? createRequire(import.meta.url).resolve('node-gyp/bin/node-gyp.js');
+}
+
 async function make() {
   checkTools();
   // Given as npm settings, which node-gyp ranks above its own flags.
@@ -39,9 +44,8 @@ async function make() {
   // With Node's own headers at hand, node-gyp downloads nothing.
   const nodePrefix = resolve(process.execPath, '../..');
   if (existsSync(join(nodePrefix, 'include/node/node_api.h'))) env.npm_config_nodedir = nodePrefix;
-  const nodeGyp = createRequire(import.meta.url).resolve('node-gyp/bin/node-gyp.js');
   const args = ['configure', 'build', '--directory=native'];
-  await runScript('The native addon did not compile.', nodeGyp, args, env);
+  await runScript('The native addon did not compile.', findNodeGyp(), args, env);
 }
 
 export const addon = stepFromFiles({

@@ -1,8 +1,9 @@
 /** Keeps node_modules as package-lock.json describes it. */
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { say, SetupError } from '../launcher/messages.js';
-import { ROOT, runScript } from './project.js';
+import { join } from 'node:path';
+import { say } from '../launcher/messages.js';
+import { runNpm } from '../npm/npm.js';
+import { ROOT } from './project.js';
 
 /** @typedef {Record<string, { version?: string, optional?: boolean } | undefined>} Packages */
 
@@ -25,29 +26,11 @@ function isFresh() {
   });
 }
 
-function findNpm() {
-  const bin = dirname(process.execPath);
-  const script = 'node_modules/npm/bin/npm-cli.js';
-  const candidates = [process.env.npm_execpath, join(bin, '../lib', script), join(bin, script)];
-  const npm = candidates.find((path) => path?.endsWith('npm-cli.js') && existsSync(path));
-  if (!npm) throw new SetupError(`npm was not found: run "npm ci" in ${ROOT}.`);
-  return npm;
-}
-
 async function run() {
   say('Installing npm packages...');
   // `npm ci` empties node_modules first, which would pull it from under a running command.
   const command = existsSync(INSTALLED) ? ['install', '--no-save'] : ['ci'];
-  // No package needs its install script. better-sqlite3's would download Node's headers, only to
-  // find that its binary is already there.
-  const flags = [
-    '--ignore-scripts',
-    '--include=dev',
-    '--no-audit',
-    '--no-fund',
-    '--loglevel=error',
-  ];
-  await runScript('The npm packages could not be installed.', findNpm(), [...command, ...flags]);
+  await runNpm('The npm packages could not be installed.', ROOT, [...command, '--include=dev']);
 }
 
 /** @type {import('./step.js').Step} */

@@ -2,8 +2,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { runTool } from '../launcher/child.js';
+import { ROOT } from '../launcher/layout.js';
 
-export const ROOT = resolve(import.meta.dirname, '../..');
+export { ROOT };
 /** Locks, fingerprints and half-made outputs. */
 export const WORK_FOLDER = join(ROOT, '.cache');
 /** Makes the `node` that tools find by name the one that is running. */

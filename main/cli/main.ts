@@ -15,7 +15,8 @@ function report(error: unknown): number {
 
 tolerateClosedPipes();
 createProgram()
-  .parseAsync()
+  // Left to itself, Commander drops one argument too few when Electron runs as Node.
+  .parseAsync(process.argv)
   .catch((error: unknown) => {
     process.exitCode = report(error);
   });

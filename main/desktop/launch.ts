@@ -6,8 +6,8 @@ import { constants } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../core/errors.ts';
-import { APP_ROOT } from '../paths.ts';
-import { downloadRuntime, findElectronPackage, findRuntime } from './runtime.ts';
+import { APP_ROOT, IS_INSTALLED_APP } from '../paths.ts';
+import { downloadRuntime, findRuntime, obtainElectronPackage } from './runtime.ts';
 
 /** `why` is one sentence. */
 export type Launch = { ran: true; exitCode: number } | { ran: false; why: string };
@@ -75,11 +75,15 @@ export async function launchDesktop(
   appRoot = APP_ROOT,
 ): Promise<Launch> {
   if (!hasDisplay()) return { ran: false, why: 'There is no display.' };
-
-  const electronPackage = findElectronPackage(appRoot);
-  if (electronPackage === null || !existsSync(join(appRoot, 'out/main/desktop.js'))) {
+  // A packaged Electron finds its app by itself.
+  if (IS_INSTALLED_APP)
+    return runElectron(process.execPath, electronArguments(appRoot, db).slice(1));
+  if (!existsSync(join(appRoot, 'out/main/desktop.js'))) {
     return { ran: false, why: 'This installation does not include the desktop app.' };
   }
+
+  const electronPackage = await obtainElectronPackage(appRoot);
+  if (electronPackage === null) return { ran: false, why: 'Electron could not be fetched.' };
 
   const installed = findRuntime(electronPackage);
   if (installed === null && process.env.ELECTRON_SKIP_BINARY_DOWNLOAD) {

@@ -4,6 +4,8 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import manifest from '../../package.json' with { type: 'json' };
+import { CACHE_FOLDER } from '../paths.ts';
 
 /** The folder of the `electron` npm package, or null if this installation has none. */
 export function findElectronPackage(appRoot: string): string | null {
@@ -12,6 +14,25 @@ export function findElectronPackage(appRoot: string): string | null {
   } catch {
     return null;
   }
+}
+
+/**
+ * A global installation has no `electron` package and may be read-only, so the package, and with it
+ * the runtime, goes into the user's cache on first use. Null if that failed.
+ */
+export async function obtainElectronPackage(appRoot: string): Promise<string | null> {
+  const own = join(appRoot, 'node_modules/electron');
+  if (existsSync(own)) return own;
+  const range = manifest.devDependencies.electron;
+  const folder = join(CACHE_FOLDER, 'electron', range.replace('^', ''));
+  // npm writes this record last.
+  const isFetched = () => existsSync(join(folder, 'package-lock.json'));
+  if (!isFetched()) {
+    process.stderr.write('Fetching Electron (once)...\n');
+    const args = [join(appRoot, 'build/npm/add-package.js'), folder, `electron@${range}`];
+    await once(spawn(process.execPath, args, { stdio: ['ignore', 2, 2] }), 'exit');
+  }
+  return isFetched() ? findElectronPackage(folder) : null;
 }
 
 /** Electron's executable, or null if it has not been downloaded. */

@@ -8,6 +8,15 @@
 #include <dlfcn.h>
 #endif
 
+// glibc 2.34 gave these functions new versions. Asking for their first ones lets an addon that was
+// built on a new system load on an old one, where Node has already loaded libdl.
+#if defined(__GLIBC__) && defined(__x86_64__)
+asm(".symver dlopen, dlopen@GLIBC_2.2.5");
+asm(".symver dlsym, dlsym@GLIBC_2.2.5");
+asm(".symver dlerror, dlerror@GLIBC_2.2.5");
+asm(".symver dladdr, dladdr@GLIBC_2.2.5");
+#endif
+
 namespace gemmlab {
 
 #ifdef _WIN32
@@ -27,10 +36,12 @@ void* FindSymbol(void* library, const char* name) {
 
 std::string FileOf(void* symbol) {
   HMODULE module;
-  char file[MAX_PATH];
-  const auto* address = static_cast<const char*>(symbol);
-  if (!GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, address, &module)) return "";
-  return std::string(file, GetModuleFileNameA(module, file, MAX_PATH));
+  const auto* address = static_cast<const wchar_t*>(symbol);
+  if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, address, &module)) return "";
+  std::wstring file(UNICODE_STRING_MAX_CHARS, L'\0');
+  file.resize(GetModuleFileNameW(module, file.data(), static_cast<DWORD>(file.size())));
+  const auto utf8 = std::filesystem::path(file).u8string();
+  return std::string(utf8.begin(), utf8.end());
 }
 
 #else

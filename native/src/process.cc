@@ -1,5 +1,6 @@
 // What the engine needs of the operating system: a clean protocol stream, an end when its parent
 // ends, and a lock on its device.
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
@@ -9,6 +10,8 @@
 #ifdef _WIN32
 #include <io.h>
 #include <windows.h>
+
+#include <filesystem>
 #else
 #include <fcntl.h>
 #include <poll.h>
@@ -28,9 +31,10 @@ int protocol_stream = -1;
 void ExitWhenUnheard() {}
 
 bool LockFile(const std::string& path, bool wait) {
+  const auto file = std::filesystem::u8path(path);
   for (;; Sleep(200)) {
     // A file that is opened with no sharing is the lock.
-    if (CreateFileA(path.c_str(), GENERIC_READ, 0, nullptr, OPEN_ALWAYS, 0, nullptr) !=
+    if (CreateFileW(file.c_str(), GENERIC_READ, 0, nullptr, OPEN_ALWAYS, 0, nullptr) !=
         INVALID_HANDLE_VALUE) {
       return true;
     }
