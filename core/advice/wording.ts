@@ -45,7 +45,7 @@ const meaning: Note = ({ asked, best }) => {
     case 'leading':
       return `The shape stays ${shapeText(asked.problem)}: only the columns lie further apart in memory.`;
     case 'padding':
-      return `The best shape is ${shapeText(best.problem)}, with zeros in the padding. The gain is in time for the same useful work.`;
+      return `The best shape is ${shapeText(best.problem)}, with zeros in the padding: no other is clearly faster. The gain is in time for the same useful work.`;
     case 'layout':
       return 'That gain needs the operands to be stored that way already: transposing them is not timed.';
     default:
