@@ -1,18 +1,12 @@
 /** What can be learned about a kernel without running it. None of it needs a GPU. */
 import { z } from 'zod';
-import { OPS, PRECISIONS } from './problem.ts';
+import { kernelStatusSchema } from './machine.ts';
+import { PRECISIONS } from './problem.ts';
 
 const count = z.int().nonnegative();
 
 /** A built-in kernel. */
-export const catalogEntrySchema = z.object({
-  name: z.string(),
-  idea: z.string(),
-  origin: z.enum(['library', 'own']),
-  deviceKind: z.enum(['cuda', 'cpu']),
-  ops: z.array(z.enum(OPS)),
-  precisions: z.array(z.enum(PRECISIONS)),
-  wrongOnPurpose: z.boolean(),
+export const catalogEntrySchema = kernelStatusSchema.omit({ unavailable: true }).extend({
   /** Which cards can run it, such as `Volta and later`. */
   cards: z.string(),
   /** Its .cu file, then our headers that it includes. Empty if it has no CUDA source of its own. */

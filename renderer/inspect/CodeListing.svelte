@@ -12,11 +12,13 @@
   ] as const;
   /** The one group makes `split` keep each match, at an odd index. */
   const MATRIX = /(\b(?:(?:UTC)?[HIDBQO]G?MMA\b|(?:wmma\.|wgmma\.|tcgen05\.)?mma[._])\S*)/;
+  /** The wide gaps round an instruction's address. */
+  const MARGINS = /^ +(\/\*[0-9a-f]+\*\/) {1,10}/gm;
 
   let picked = $state<'sass' | 'ptx' | null>(null);
   let listing = $state<HTMLElement>();
   const language = $derived(picked ?? (inspection.sass === null ? 'ptx' : 'sass'));
-  const pieces = $derived(inspection[language]?.split(MATRIX) ?? null);
+  const pieces = $derived(inspection[language]?.replace(MARGINS, '$1  ').split(MATRIX) ?? null);
 
   function scrollToMatrixInstruction(): void {
     const first = listing?.querySelector('mark');

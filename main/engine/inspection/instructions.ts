@@ -46,7 +46,7 @@ export function takeCensus(ptx: string, sass: string | null): Census {
   const census = { instructions, countedIn, usesTensorCores: matrix !== '' } as const;
   if (matrix) {
     const claim = sass === null ? 'It asks for Tensor Cores' : 'It runs on Tensor Cores';
-    const against = scalar || 'no scalar multiply-add';
+    const against = scalar || (sass === null ? 'no fma' : 'no FFMA');
     return { ...census, verdict: `${claim}: its ${countedIn} has ${matrix} against ${against}.` };
   }
   const lost = asked.reduce((sum, { count, tensorCore }) => sum + (tensorCore ? count : 0), 0);
