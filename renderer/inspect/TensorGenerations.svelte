@@ -14,7 +14,7 @@
   const gpus = $derived(machine.value?.devices.filter(({ kind }) => kind === 'cuda') ?? []);
   const unlisted = $derived(gpus.find((gpu) => generationOf(gpu) === null));
 
-  const columns: Column<TensorGeneration>[] = $derived([
+  const columns: Column<TensorGeneration>[] = [
     {
       header: 'Generation',
       cell: (generation) => ({
@@ -32,7 +32,7 @@
       kind: 'prose',
       cell: ({ shapes }) => ({ text: shapes.join(', ') }),
     },
-  ]);
+  ];
 </script>
 
 <Panel title="Tensor Core generations" flush>
