@@ -1,6 +1,17 @@
+/** A file's bytes to runs, with the format found from the content. */
 import { UserError } from '../../core/errors.ts';
-import type { ImportFile, ImportOptions, ImportPreview } from '../../core/import.ts';
+import { plural } from '../../core/format.ts';
+import type { ImportFile, ImportOptions, ImportPreview, PreviewRun } from '../../core/import.ts';
 import type { RunWithResults } from '../../core/run.ts';
+import { decode } from './decode.ts';
+import { readOtherTables } from './other-tables.ts';
+import { isOwnCsv, readOwnCsv } from './own-csv.ts';
+import { isJson, readOwnJson } from './own-json.ts';
+import type { Reading, Request } from './reading.ts';
+import { Remarks } from './remarks.ts';
+import { checkSize, placeOf, type Sheet } from './sheet.ts';
+import { splitText } from './split.ts';
+import { isWorkbook, splitWorkbook } from './workbook.ts';
 
 export interface ImportReading {
   preview: ImportPreview;
@@ -8,7 +19,81 @@ export interface ImportReading {
   runs: RunWithResults[];
 }
 
-/** Saves nothing. Rejects with a `UserError` that names the file if no option can make it readable. */
-export function readImport(file: ImportFile, options: ImportOptions = {}): Promise<ImportReading> {
-  return Promise.reject(new UserError(`${file.name} cannot be read (${JSON.stringify(options)}).`));
+function readSheets(sheets: Sheet[], request: Request): Reading {
+  const own = sheets.filter(isOwnCsv).map((sheet) => readOwnCsv(sheet, request));
+  if (!own[0]) return readOtherTables(sheets, request);
+  for (const sheet of sheets.filter((each) => !isOwnCsv(each))) {
+    const [first] = sheet.rows;
+    if (first)
+      request.remarks.leaveOut('on another sheet', placeOf(sheet, first), sheet.rows.length);
+  }
+  return { ...own[0], runs: own.flatMap(({ runs }) => runs) };
+}
+
+async function readContent(bytes: Uint8Array, request: Request): Promise<Reading> {
+  checkSize(bytes.length);
+  if (isWorkbook(bytes)) return readSheets(await splitWorkbook(bytes), request);
+  const text = decode(bytes, request.remarks);
+  if (!/\S/.test(text)) throw new UserError('It is empty.');
+  return isJson(text) ? readOwnJson(text) : readSheets([splitText(text)], request);
+}
+
+/** Whatever a run was where it came from, here it is somebody's finished record. */
+function asImported({ run, ...rest }: RunWithResults, { gpu }: ImportOptions): RunWithResults {
+  const device = { ...run.environment.device, name: run.environment.device.name ?? gpu ?? null };
+  const environment = { ...run.environment, device };
+  return { run: { ...run, source: 'imported', state: 'done', environment }, ...rest };
+}
+
+function summarise({ run, results }: RunWithResults): PreviewRun {
+  return {
+    id: run.id,
+    name: run.name,
+    gpu: run.environment.device.name,
+    results: results.length,
+    precisions: [...new Set(results.map(({ problem }) => problem.precision))],
+    kernels: [...new Set(results.map(({ kernel }) => kernel))],
+  };
+}
+
+function nothingToImport({ leftOut }: Remarks): UserError {
+  const reasons = leftOut.map(({ reason, rows }) => `${plural(rows, 'row')}: ${reason}`);
+  return new UserError(
+    `It holds no results${reasons.length > 0 ? ` (${reasons.join('; ')})` : ''}.`,
+  );
+}
+
+/** Saves nothing. Rejects with a `UserError` that names the file and what is wrong with it. */
+export async function readImport(
+  file: ImportFile,
+  given: ImportOptions = {},
+): Promise<ImportReading> {
+  const options = { ...given, gpu: given.gpu?.trim() === '' ? undefined : given.gpu?.trim() };
+  const remarks = new Remarks();
+  try {
+    const {
+      format,
+      table,
+      runs: found,
+    } = await readContent(file.bytes, { fileName: file.name, options, remarks });
+    const { leftOut, notes, questions } = remarks;
+    // Roles that the user chose stay in view even if they give nothing, so that they can be mended.
+    if (found.length === 0 && questions.length === 0) {
+      const error = nothingToImport(remarks);
+      if (!table?.assignable || !options.columns) throw error;
+      remarks.ask('columns', error.message);
+    }
+    const runs = questions.length > 0 ? [] : found.map((each) => asImported(each, options));
+    const preview = {
+      fileName: file.name,
+      format,
+      table,
+      runs: runs.map(summarise),
+      leftOut,
+      notes,
+    };
+    return { preview: { ...preview, questions: remarks.questions }, runs };
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${file.name}: ${error.message}`) : error;
+  }
 }

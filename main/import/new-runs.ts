@@ -1,0 +1,72 @@
+/** Makes runs of results that came without one. */
+import { createHash } from 'node:crypto';
+import { cardKey } from '../../core/peaks.ts';
+import type { Result } from '../../core/result.ts';
+import type { Run, RunWithResults } from '../../core/run.ts';
+import type { CardResult } from './table-reader.ts';
+import type { Machine } from './titles.ts';
+import { memoized } from './words.ts';
+
+/** Like a measured run's id, it starts with a letter, so that no spreadsheet takes it for a number. */
+export function contentId(card: string, results: Result[]): string {
+  const hash = createHash('sha256').update(card);
+  for (const { problem, kernel, timeMs } of results) {
+    hash.update(`\n${Object.values(problem).join()},${kernel.toLowerCase()},${String(timeMs)}`);
+  }
+  const digest = hash.digest();
+  return (0xa + (digest.readUInt8(0) % 6)).toString(16) + digest.toString('hex').slice(2, 11);
+}
+
+/** The file's name without its folder and extension. */
+export function runNameOf(fileName: string): string {
+  const base = fileName.split(/[/\\]/).at(-1) ?? '';
+  return base.replace(/\.[a-z]{1,8}$/i, '').trim() || 'Imported';
+}
+
+function newRun(id: string, name: string, { gpu, ...machine }: Machine, results: number): Run {
+  const device = {
+    id: null,
+    kind: null,
+    name: gpu,
+    computeCapability: null,
+    processors: null,
+    maxClockMhz: null,
+    memoryBytes: null,
+    bandwidthGbs: null,
+    cacheBytes: null,
+  };
+  return {
+    id,
+    name,
+    source: 'imported',
+    state: 'done',
+    createdAt: null,
+    preset: null,
+    groupId: null,
+    environment: { device, ...machine, host: null, os: null, appVersion: null },
+    method: null,
+    credit: null,
+    notes: '',
+    tags: [],
+    plannedResults: results,
+  };
+}
+
+/** One run for each card, however it is spelt. Its id follows from its content. */
+export function runsByCard(
+  found: CardResult[],
+  fileName: string,
+  machine: Machine,
+): RunWithResults[] {
+  const keyOf = memoized(cardKey);
+  const cards = Map.groupBy(found, ({ gpu }) => keyOf(gpu ?? ''));
+  return [...cards].map(([card, entries]) => {
+    const gpu = entries[0]?.gpu ?? null;
+    const results = entries.map(({ result }) => result);
+    const name = runNameOf(fileName) + (cards.size > 1 ? ` (${gpu ?? 'unknown GPU'})` : '');
+    return {
+      run: newRun(contentId(card, results), name, { ...machine, gpu }, results.length),
+      results,
+    };
+  });
+}

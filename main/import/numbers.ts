@@ -1,0 +1,123 @@
+/** Numbers as any locale writes them, and which of two readings a file means. */
+import type { DecimalMark, ImportOptions } from '../../core/import.ts';
+import { quoted, type Remarks } from './remarks.ts';
+import { placeOf, type Cell, type Row, type Sheet } from './sheet.ts';
+
+/** Has one reading only, and is by far the commonest. */
+const PLAIN = /^-?(?:\d+|0\.\d+|\d+\.(?:\d{1,2}|\d{4,}))$/;
+const SPELLING: Record<DecimalMark, RegExp> = {
+  point:
+    /^[+-]?(?:[1-9]\d{0,2}(?:,\d{2})*(?:[, '’_]\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i,
+  comma: /^[+-]?(?:[1-9]\d{0,2}(?:[. '’_]\d{3})+|\d+|(?=,\d))(?:,\d*)?(?:e[+-]?\d+)?$/i,
+};
+/** `1.234e-05` is never 1234e-05. */
+const GROUPED_MANTISSA = { point: /,.*e/i, comma: /\..*e/i };
+
+/** Full-width digits, unusual spaces and minus signs, and Excel's ways to keep a cell as text. */
+export function tidy(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/−/g, '-')
+    .trim()
+    .replace(/^="(.*)"$|^'(.*)$/, '$1$2');
+}
+
+function readWith(text: string, mark: DecimalMark): number | null {
+  if (!SPELLING[mark].test(text) || GROUPED_MANTISSA[mark].test(text)) return null;
+  const digits = text.replace(mark === 'point' ? /[, '’_]/g : /[. '’_]/g, '').replace(',', '.');
+  const value = Number(digits);
+  return Number.isFinite(value) ? value : null;
+}
+
+/** The mark that a cell proves, if it can be read with only one. */
+function markShownBy(cell: Cell | undefined): DecimalMark | null {
+  if (typeof cell !== 'string' || !/[.,]/.test(cell)) return null;
+  const text = tidy(cell).replace(/[\p{L}/ ]{1,12}$/u, '');
+  const [point, comma] = [readWith(text, 'point'), readWith(text, 'comma')];
+  if ((point === null) === (comma === null)) return null;
+  return point === null ? 'comma' : 'point';
+}
+
+function onlyOne(marks: Iterable<DecimalMark>): DecimalMark | null {
+  const [first = null, ...others] = new Set(marks);
+  return others.length === 0 ? first : null;
+}
+
+/** Where the numbers of one kind of table lie. */
+export interface NumberScope {
+  sheet: Sheet;
+  rows: Row[];
+  /** The columns that hold measurements, whose spelling can settle that of the others. */
+  columns: number[];
+}
+
+/**
+ * Reads `1,234` by the other numbers in its column, then by those in the table, then as the user
+ * says. Failing all that it asks, and gives a stand-in so that other questions are found too.
+ */
+export class NumberReader {
+  readonly #scope: NumberScope;
+  readonly #chosen: DecimalMark | undefined;
+  readonly #remarks: Remarks;
+  readonly #shown = new Map<number, DecimalMark[]>();
+
+  constructor(scope: NumberScope, { decimal }: ImportOptions, remarks: Remarks) {
+    this.#scope = scope;
+    this.#chosen = decimal;
+    this.#remarks = remarks;
+  }
+
+  /** Null if `cell`, which is all or part of what `row` has in `column`, is not a number. */
+  decimal(cell: Cell, row: Row, column: number): number | null {
+    return this.#read(cell, row, column, Number.isFinite);
+  }
+
+  /** A count has no fraction, so `1.024` can only be 1024. */
+  whole(cell: Cell, row: Row, column: number): number | null {
+    const value = this.#read(cell, row, column, Number.isSafeInteger);
+    const mantissa = typeof cell === 'string' ? /^(\d[.,]\d+)e/i.exec(cell)?.[1] : undefined;
+    if (mantissa && value !== null && String(value).length >= mantissa.length) {
+      this.#remarks.note('Some whole numbers are in scientific notation, and may be rounded.');
+    }
+    return value;
+  }
+
+  #read(cell: Cell, row: Row, column: number, fits: (value: number) => boolean): number | null {
+    const fitting = (value: number | null): number | null =>
+      value !== null && fits(value) ? value : null;
+    if (typeof cell === 'number' || PLAIN.test(cell)) return fitting(Number(cell));
+    const text = tidy(cell);
+    const [point, comma] = [fitting(readWith(text, 'point')), fitting(readWith(text, 'comma'))];
+    if (point === null || comma === null || point === comma) return point ?? comma;
+    const mark = this.#settledMark(column) ?? this.#lastResort(text, row, [point, comma]);
+    return mark === 'point' ? point : comma;
+  }
+
+  #settledMark(column: number): DecimalMark | undefined {
+    return (
+      onlyOne(this.#marksIn(column)) ??
+      onlyOne(this.#scope.columns.flatMap((each) => this.#marksIn(each))) ??
+      this.#chosen
+    );
+  }
+
+  #marksIn(column: number): DecimalMark[] {
+    const marks = this.#shown.get(column) ?? [
+      ...new Set(this.#scope.rows.flatMap(({ cells }) => markShownBy(cells[column]) ?? [])),
+    ];
+    this.#shown.set(column, marks);
+    return marks;
+  }
+
+  /** Semicolons between cells are the sign of a locale in which a point may group thousands. */
+  #lastResort(text: string, row: Row, readings: number[]): DecimalMark {
+    const { sheet } = this.#scope;
+    if (text.includes(',') || sheet.delimiter === ';') {
+      const either = readings.join(' or ');
+      this.#remarks.ask('decimal', `${quoted(text)} in ${placeOf(sheet, row)} could be ${either}.`);
+    } else if (sheet.delimiter !== ',') {
+      this.#remarks.note('The point in numbers such as 1.234 was read as a decimal point.');
+    }
+    return 'point';
+  }
+}
