@@ -66,6 +66,7 @@ async function dist(args) {
 /** @type {Record<string, ((args: string[]) => Promise<void>) | undefined>} */
 const TASKS = {
   'bench:history': () => become('main/benchmarks/history.ts', []),
+  'bench:import': () => become('main/benchmarks/import.ts', []),
   build,
   bundle,
   cli,

@@ -7,6 +7,7 @@ import { addDelete } from './commands/delete.ts';
 import { addDesktop } from './commands/desktop.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
+import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addKernels } from './commands/kernels.ts';
 import { addList } from './commands/list.ts';
@@ -33,6 +34,7 @@ const COMMANDS = [
   addDelete,
   addResume,
   addCompare,
+  addImport,
   addExport,
   addSelftest,
   addBench,

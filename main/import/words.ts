@@ -78,7 +78,7 @@ const BLAS_LETTERS: Record<string, Precision> = { h: 'fp16', s: 'fp32', d: 'fp64
 
 /** The one precision that text names for the inputs. `SGEMM in TF32` is TF32. */
 export function precisionIn(text: string): Precision | null {
-  const words = wordsOf(text.replace(/(?:->|→)\s*(?:fp?|bf|int)\d+/i, ''));
+  const words = wordsOf(text.replace(/(?:>|→)\s*(?:fp?|bf|int)\d+/i, ''));
   const inputs = words.replace(ACCUMULATOR, (match) => (/\d/.test(match) ? '' : match));
   return PRECISION_NAMES.only(inputs.replace(/[hsd]gemm/g, '')) ?? PRECISION_NAMES.only(inputs);
 }

@@ -1,0 +1,94 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { LabApi } from '../../../core/api.ts';
+import { UserError } from '../../../core/errors.ts';
+import {
+  COLUMN_ROLES,
+  DECIMAL_MARKS,
+  IMPORT_UNITS,
+  questionWithFlag,
+  type ImportOptions,
+} from '../../../core/import.ts';
+import { LAYOUTS, PRECISIONS } from '../../../core/problem.ts';
+import { sendUpload, type UploadChoice, type UploadPreview } from '../../../core/upload.ts';
+import { readInputFile } from '../input-file.ts';
+import { JSON_FLAG, examples, withLab, type JsonOption } from '../options.ts';
+import { printBlocks, printJson, tell } from '../terminal.ts';
+import { importView } from '../views/import.ts';
+
+interface ImportFlags extends JsonOption, Omit<ImportOptions, 'columns'> {
+  column?: ImportOptions['columns'];
+  dryRun?: true;
+}
+
+function parseChoice<Value extends string>(text: string, values: readonly Value[]): Value {
+  const wanted = text.trim().toLowerCase().replace(/[µμ]/, 'u').replace('p/s', 'ps');
+  const value = values.find((each) => each.toLowerCase() === wanted);
+  if (value === undefined) throw new InvalidArgumentError(`Choose from ${values.join(', ')}.`);
+  return value;
+}
+
+function choiceOption(flag: string, help: string, values: readonly string[]): Option {
+  return new Option(flag, help).choices(values).argParser((text) => parseChoice(text, values));
+}
+
+function parseColumn(text: string, earlier: ImportFlags['column']): ImportFlags['column'] {
+  const at = text.lastIndexOf('=');
+  if (at < 1)
+    throw new InvalidArgumentError('It must be HEADING=ROLE, such as Dauer=ms or 1=size.');
+  return { ...earlier, [text.slice(0, at).trim()]: parseChoice(text.slice(at + 1), COLUMN_ROLES) };
+}
+
+export function addImport(program: Command): void {
+  const columnHelp = `what a column holds, by its heading or its place from 1: ${COLUMN_ROLES.join(', ')}`;
+  program
+    .command('import')
+    .description("read runs from exports, other tools' output and tables")
+    .argument('<files...>', 'JSON, CSV, TSV, Markdown or xlsx; - is the standard input')
+    .option('--gpu <name>', 'the card, where the file names none')
+    .addOption(choiceOption('--precision <precision>', 'where the file gives none', PRECISIONS))
+    .addOption(choiceOption('--unit <unit>', 'of figures that have none', IMPORT_UNITS))
+    .addOption(
+      choiceOption('--decimal <mark>', 'where 1,234 could be read two ways', DECIMAL_MARKS),
+    )
+    .addOption(choiceOption('--layout <layout>', 'where the file gives none', LAYOUTS))
+    .option('--column <heading=role>', columnHelp, parseColumn)
+    .option('--dry-run', 'show what would be imported, and save nothing')
+    .option(...JSON_FLAG)
+    .addHelpText(
+      'after',
+      examples('import t4.xlsx runs.json', 'import matmul.csv --unit tflops --precision bf16'),
+    )
+    .action(importFiles);
+}
+
+async function send(api: LabApi, path: string): Promise<string> {
+  const { name, bytes } = await readInputFile(path);
+  return sendUpload(api, { name, sizeBytes: bytes.length }, (offset, length) =>
+    Promise.resolve(Buffer.from(bytes.subarray(offset, offset + length)).toString('base64')),
+  );
+}
+
+async function preview(api: LabApi, file: UploadChoice): Promise<UploadPreview> {
+  const shown = await api.previewUpload(file);
+  if (shown.questions.length === 0) return shown;
+  throw new UserError(`${shown.fileName}: ${shown.questions.map(questionWithFlag).join(' ')}`);
+}
+
+async function importFiles(paths: string[], flags: ImportFlags, command: Command): Promise<void> {
+  const { json, dryRun, column, ...given } = flags;
+  const options = { ...given, columns: column };
+  await withLab(command, async ({ api }) => {
+    const files: UploadChoice[] = [];
+    for (const path of new Set(paths)) files.push({ uploadId: await send(api, path), options });
+    const previews: UploadPreview[] = [];
+    for (const file of files) previews.push(await preview(api, file));
+    const saved = dryRun ? null : await api.importUploads({ files });
+    const reports = previews.map(({ runs, ...rest }) => ({
+      ...rest,
+      runs: saved?.splice(0, runs.length) ?? runs,
+    }));
+    if (json) printJson(reports);
+    else printBlocks(reports.map(importView));
+    if (dryRun) tell('Nothing was saved.');
+  });
+}
