@@ -65,11 +65,10 @@ export const pip: PackageManager = {
   candidates: () => [['python3', '-m', 'pip'], ['python', '-m', 'pip'], ['pip3'], ['pip']],
 
   async resolve(tool, needs, workspace) {
-    const packages: SetupPackage[] = [];
-    for (const requirement of pipRequirements(needs)) {
-      packages.push(await probe(tool, requirement, workspace));
-    }
-    return packages;
+    const probes = pipRequirements(needs).map((wanted) => probe(tool, wanted, workspace));
+    // All must have ended before one's failure takes the workspace away.
+    await Promise.allSettled(probes);
+    return Promise.all(probes);
   },
 
   async install(tool, packages, workspace) {

@@ -6,8 +6,10 @@ import type { Workspace } from './tool.ts';
 
 const STEM = 'unfinished-setup-';
 const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
-/** Conda's packages, and the wheels in pip's temporary folders. */
-const ARCHIVES = ['*.{conda,bz2,partial}', 'pip-unpack-*/*.whl'];
+/** Each tool keeps its downloads at a depth of its own. */
+const ARCHIVES = '**/*.{conda,bz2,partial,whl}';
+/** Folders of thousands of unpacked files, such as `libgcc-15.1.0-h767d61c_4`. */
+const UNPACKED = /(-[\d.]+-\w+|pip-target-\w+)$/;
 
 export function removeFolder(folder: string): Promise<void> {
   return rm(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -52,7 +54,8 @@ export async function withWorkspace<T>(
 
 export async function downloadedBytes({ downloads }: Workspace): Promise<number> {
   let bytes = 0;
-  for await (const name of glob(ARCHIVES, { cwd: downloads })) {
+  const exclude = (name: string): boolean => UNPACKED.test(name);
+  for await (const name of glob(ARCHIVES, { cwd: downloads, exclude })) {
     // The tool may have moved it since.
     bytes += (await stat(join(downloads, name)).catch(() => null))?.size ?? 0;
   }

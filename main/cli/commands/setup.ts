@@ -81,6 +81,9 @@ async function setUp(
   const outcome = await lab.api.runSetup({ planId: plan.planId });
   if (outcome.state === 'cancelled') return stopped;
   print(['', ...table(LIBRARY_COLUMNS, outcome.libraries)]);
+  if (outcome.libraries.some(({ path }) => !path?.startsWith(plan.folder))) {
+    tell(`This machine prefers another installation, so not all of ${plan.folder} was checked.`);
+  }
   return null;
 }
 
