@@ -162,6 +162,8 @@ export interface RunPart {
 export interface ShownRun extends RunReport {
   /** Null if the run is given whole. */
   part: RunPart | null;
+  /** Where it was measured; null if not on a remote target. */
+  target: Target | null;
 }
 
 /** A run that this service is working on. */
@@ -171,7 +173,7 @@ export interface Progress {
   deviceId: string;
   /** Absent for this machine. */
   target?: Target;
-  /** `waiting`: another sweep has the device, or the job is in Slurm's queue. */
+  /** `waiting`: another sweep has the device. */
   phase: 'waiting' | 'measuring';
   finishedResults: number;
   plannedResults: number;

@@ -9,6 +9,13 @@ export function listTargets(prepare: Prepare): SavedTarget[] {
     .map(({ name, target }) => ({ name, target: JSON.parse(target) as Target }));
 }
 
+/** Null for a run of this machine, or one with no plan. The rest of the plan is not parsed. */
+export function targetOfRun(prepare: Prepare, runId: string): Target | null {
+  const select = "SELECT plan ->> '$.target' FROM plans WHERE run_id = ?";
+  const text = prepare<string | null>(select).pluck().get(runId);
+  return text ? (JSON.parse(text) as Target) : null;
+}
+
 export function saveTarget(prepare: Prepare, saved: SavedTarget, replace: boolean): void {
   const insert = `INSERT OR ${replace ? 'REPLACE' : 'IGNORE'} INTO targets VALUES (?, ?)`;
   const { changes } = prepare(insert).run(saved.name, JSON.stringify(saved.target));

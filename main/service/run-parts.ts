@@ -5,6 +5,7 @@ import { rateResults } from '../../core/metrics.ts';
 import type { RatedResult, Run } from '../../core/run.ts';
 import { endOfResults, resultsAround, resultsIn, type Range } from '../../db/result-ranges.ts';
 import type { Store } from '../../db/store.ts';
+import { targetOfRun } from '../../db/targets.ts';
 import type { History } from './history.ts';
 
 export const PART_RESULTS = 5000;
@@ -15,10 +16,11 @@ export function shownRun(history: History, reference: string, choice: RunPartCho
   const { store } = history;
   const run = store.resolveRun(reference);
   const end = store.read((prepare) => endOfResults(prepare, run.id));
+  const target = store.read((prepare) => targetOfRun(prepare, run.id));
   const isLive = run.state === 'running';
   const isShort = end <= (isLive ? LIVE_RESULTS : PART_RESULTS);
   if (isShort || (choice === 'all' && !isLive)) {
-    return { ...withFindings(history.report(run.id)), part: null };
+    return { ...withFindings(history.report(run.id)), part: null, target };
   }
 
   const count = Math.ceil(end / PART_RESULTS);
@@ -28,7 +30,7 @@ export function shownRun(history: History, reference: string, choice: RunPartCho
   const part = { index, count, first: start + 1, last: range.end, savedResults: saved(store, run) };
   const kernelFile = store.getKernelFile(run.id);
   // A finding speaks of the whole run, so a part has none.
-  return { run, results: ratedIn(store, run, range), findings: [], part, kernelFile };
+  return { run, results: ratedIn(store, run, range), findings: [], part, target, kernelFile };
 }
 
 function saved(store: Store, { id }: Run): number {

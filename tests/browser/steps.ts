@@ -7,7 +7,7 @@ export function button(page: Page, name: string | RegExp) {
   return page.getByRole('button', { name, exact: true });
 }
 
-export async function goTo(page: Page, name: 'Sweep' | 'History' | 'Compare' | 'Kernels') {
+export async function goTo(page: Page, name: string) {
   await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click();
   await page.getByRole('heading', { name, level: 1 }).waitFor();
 }
