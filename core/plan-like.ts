@@ -24,6 +24,7 @@ const ORIGINAL_NAME_LENGTH = 150;
 export const repeatRequestSchema = sweepRequestSchema
   .pick({
     device: true,
+    targets: true,
     name: true,
     kernels: true,
     sustained: true,

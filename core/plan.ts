@@ -66,6 +66,15 @@ export function* planning(given: SweepRequest, machine: Machine): Gradual<Planne
   };
 }
 
+/** Refuses what would be refused on any machine, in sizes, variants and names. */
+export function checkRequest(given: SweepRequest): void {
+  const request = given.kernelFile ? withFileDefaults(given, given.kernelFile) : given;
+  for (const grid of gridsOf(request, presetOf(request))) {
+    checkResultCount(parseSizes(grid.sizes, grid.op).count * variantsOf(grid, request).length);
+  }
+  if (request.name !== undefined) checkedName(request.name);
+}
+
 export function countResults(steps: Step[]): number {
   return steps.reduce((sum, { kernels }) => sum + kernels.length, 0);
 }
@@ -186,6 +195,12 @@ function nameOf(request: SweepRequest, preset: Preset | undefined, grids: Grid[]
     return described.length > 40 ? `${described.slice(0, 39)}…` : described;
   }
   return checkedName(request.name);
+}
+
+/** Tells apart the runs that one sweep makes on several targets. */
+export function nameWithPlace(name: string, place: string): string {
+  const suffix = ` on ${place}`.slice(0, MAX_NAME_LENGTH / 2);
+  return name.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
 }
 
 export function checkedName(given: string): string {

@@ -36,7 +36,7 @@ export function defaultPrecision({ selected }: Machine): Precision {
 /** The shape that was asked about comes first, and then its neighbours, the least changed first. */
 export function planAdvice(request: AdviceRequest, machine: Machine): PlannedRun {
   const device = machine.selected;
-  const asked = askedProblem(request, machine);
+  const asked = askedProblem(request, defaultPrecision(machine));
   const library = libraryFor(asked, machine);
   const padded = paddedShapes(asked).map((shape) => tight({ ...asked, ...shape }));
   const layouts = LAYOUTS.filter((layout) => layout !== asked.layout);
@@ -63,14 +63,19 @@ export function planAdvice(request: AdviceRequest, machine: Machine): PlannedRun
   };
 }
 
-function askedProblem(request: AdviceRequest, machine: Machine): ExactProblem {
+/** Refuses what would be refused on any machine. */
+export function checkAdviceRequest(request: AdviceRequest): void {
+  askedProblem(request, 'fp16');
+}
+
+function askedProblem(request: AdviceRequest, usualPrecision: Precision): ExactProblem {
   const sizes = /\d/.test(request.shape) ? parseSizes(request.shape, 'gemm') : null;
   const [shape] = sizes?.count === 1 ? sizes.shapes() : [];
   if (!shape) {
     throw new UserError(`Advice is for one shape, such as 4096x50257x768, not "${request.shape}".`);
   }
   const [variant] = variantsOf(defaultGrid('gemm'), {
-    precisions: [request.precision ?? defaultPrecision(machine)],
+    precisions: [request.precision ?? usualPrecision],
     layouts: request.layout === undefined ? undefined : [request.layout],
     outputType: request.outputType,
   });

@@ -1,5 +1,6 @@
 /** What `run` and `resume` share: follow sweeps to their end, then report on them. */
 import type { Command } from 'commander';
+import type { StartedRuns } from '../../core/api.ts';
 import { isFailure } from '../../core/result.ts';
 import type { RunReport } from '../../core/run.ts';
 import type { Lab } from '../service/lab.ts';
@@ -18,12 +19,11 @@ export interface ReportOptions extends JsonOption {
   csv?: string;
 }
 
-export interface Started {
-  runIds: string[];
+export interface Started extends StartedRuns {
   /** The id of an earlier run to compare these with. */
   baselineId?: string;
-  /** Prints each run, in place of the usual tables or JSON. */
-  print?: (report: RunReport) => void;
+  /** Prints the runs, in place of the usual tables or JSON. */
+  print?: (reports: RunReport[]) => void;
 }
 
 export const CSV_FLAG = ['--csv <file>', 'also write the results to a CSV file'] as const;
@@ -36,13 +36,17 @@ export async function followSweep(
   if (options.csv !== undefined) checkWritable(options.csv, databaseFile(command));
   const stop = stopRequested();
   await withLab(command, async (lab) => {
-    const started = await Promise.race([start(lab), stop]);
-    if (typeof started === 'number') {
-      process.exitCode = started;
+    const hideProgress = showProgress(lab);
+    const started = await startUnlessStopped(lab, start(lab), stop).catch((error: unknown) => {
+      hideProgress();
+      throw error;
+    });
+    if (started === null) {
+      hideProgress();
+      process.exitCode = await stop;
       return;
     }
-    const { runIds } = started;
-    const hideProgress = showProgress(lab);
+    const { runIds, refusals = [] } = started;
     const endings = runIds.map((runId) => lab.api.awaitRun({ runId }));
     const ending = await Promise.race([Promise.allSettled(endings), stop]);
     const wasStopped = typeof ending === 'number';
@@ -53,12 +57,27 @@ export async function followSweep(
       const reports = await report(lab, started, options);
       const anyFailure = reports.some(({ results }) => results.some(isFailure));
       if (wasStopped) process.exitCode = ending;
+      else if (refusals.length > 0) process.exitCode = EXIT.badInput;
       else if (anyFailure) process.exitCode = EXIT.failure;
     } finally {
+      for (const refusal of refusals) tell(`gemmlab: ${refusal}`);
       // Why a run broke off matters more than whatever its report then met.
       await Promise.all(endings);
     }
   });
+}
+
+/** A stop gives up the targets that are still awaited. Null if no other has begun to measure. */
+async function startUnlessStopped(
+  { api }: Lab,
+  starting: Promise<Started>,
+  stop: Promise<number>,
+): Promise<Started | null> {
+  const first = await Promise.race([starting, stop]);
+  if (typeof first !== 'number') return first;
+  if ((await api.activeRuns({})).length === 0) return null;
+  await Promise.all((await api.connections({})).map(({ id }) => api.cancelConnection({ id })));
+  return starting;
 }
 
 async function report(lab: Lab, started: Started, options: ReportOptions): Promise<RunReport[]> {
@@ -68,7 +87,7 @@ async function report(lab: Lab, started: Started, options: ReportOptions): Promi
   const comparable = compared.length > 1 && runs.every(({ run }) => run.state === 'done');
   const comparison = comparable ? await lab.api.compareRuns({ runIds: compared }) : null;
   if (started.print) {
-    for (const run of runs) started.print(run);
+    started.print(runs);
   } else if (options.json) {
     printJson({ runs, comparison });
   } else {

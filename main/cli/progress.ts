@@ -1,21 +1,31 @@
 /** A sweep's progress on stderr: a bar on a terminal, plain lines in a log. */
 import cliProgress from 'cli-progress';
 import type { Progress } from '../../core/api.ts';
+import { targetLabel } from '../../core/target.ts';
 import { formatTimeLeft } from '../../core/time-left.ts';
 import type { Lab } from '../service/lab.ts';
 import { plainText, tell } from './terminal.ts';
 
 interface Display {
   show(progress: Progress): void;
+  /** A line that stays. */
+  note(line: string): void;
   stop(): void;
 }
 
-/** Shows the lab's first active run until the returned function is called. */
+/** Shows the targets being reached, and the lab's first active run, until the returned function is called. */
 export function showProgress(lab: Lab): () => void {
   const display = process.stderr.isTTY && process.env.TERM !== 'dumb' ? bar() : lines();
   let stopped = false;
+  const noted = new Set<string>();
   const unsubscribe = lab.subscribe((event) => {
     if (event.type !== 'progress') return;
+    void lab.api.connections({}).then((connections) => {
+      for (const { current } of connections) {
+        if (!stopped && !noted.has(current)) display.note(`${current}...`);
+        noted.add(current);
+      }
+    });
     void lab.api.activeRuns({}).then(([progress]) => {
       if (progress && !stopped) display.show(progress);
     });
@@ -25,6 +35,10 @@ export function showProgress(lab: Lab): () => void {
     unsubscribe();
     display.stop();
   };
+}
+
+function placeOf({ deviceId, target }: Progress): string {
+  return target ? `${deviceId} on ${targetLabel(target)}` : deviceId;
 }
 
 function bar(): Display {
@@ -39,12 +53,17 @@ function bar(): Display {
     cliProgress.Presets.shades_classic,
   );
   return {
-    show({ finishedResults, plannedResults, deviceId, current, timeLeftS }) {
+    show(progress) {
+      const { finishedResults, plannedResults, current, timeLeftS } = progress;
       const left = formatTimeLeft(timeLeftS);
-      const words = { device: deviceId, current: plainText(current), left };
+      const words = { device: placeOf(progress), current: plainText(current), left };
       if (!view.isActive) view.start(plannedResults, finishedResults, words);
       view.setTotal(plannedResults);
       view.update(finishedResults, words);
+    },
+    note(line) {
+      view.stop();
+      tell(line);
     },
     stop: () => view.stop(),
   };
@@ -53,12 +72,14 @@ function bar(): Display {
 function lines(): Display {
   let last = '';
   return {
-    show({ finishedResults, plannedResults, deviceId, current, timeLeftS }) {
+    show(progress) {
+      const { finishedResults, plannedResults, current, timeLeftS } = progress;
       const left = timeLeftS === null ? '' : ` (${formatTimeLeft(timeLeftS)})`;
-      const line = `${deviceId}: ${current}`;
+      const line = `${placeOf(progress)}: ${current}`;
       if (line !== last) tell(`[${finishedResults}/${plannedResults}] ${line}${left}`);
       last = line;
     },
+    note: tell,
     stop: () => undefined,
   };
 }

@@ -3,6 +3,8 @@ import { createInterface } from 'node:readline';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { addon } from './addon.ts';
 import { requestSchema, type Reply } from './protocol.ts';
+import { RELAY_FLAG } from './relay-protocol.ts';
+import { relay } from './relay.ts';
 import { Session } from './session.ts';
 
 function send(reply: Reply): void {
@@ -26,4 +28,9 @@ async function serve(): Promise<void> {
 }
 
 addon.process.takeOverStdout();
-void serve().then(() => addon.process.exit(0));
+const [, , flag, mark = ''] = process.argv;
+const life =
+  flag === RELAY_FLAG
+    ? relay((notice) => addon.process.send(`\n${mark}${JSON.stringify(notice)}\n`))
+    : serve();
+void life.then(() => addon.process.exit(0));

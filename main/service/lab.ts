@@ -119,12 +119,12 @@ function createApi(
     return compareRuns(reports, request.leastDifferencePercent, request.kernelPairs);
   };
   return {
-    machine: ({ device }) => sweeps.machine(device ?? null),
+    machine: ({ device, target }) => sweeps.machine(device ?? null, target),
     savedTargets: promised(() => targets.list()),
     saveTarget: promised(({ replace = false, ...saved }) => targets.save(saved, replace)),
     deleteTarget: promised(({ name }) => targets.delete(name)),
-    connections: promised(() => []),
-    cancelConnection: promised(() => null),
+    connections: promised(() => sweeps.connections.list()),
+    cancelConnection: ({ id }) => sweeps.connections.cancel(id),
     presets: promised(() =>
       PRESETS.map(({ name, title, question }) => ({ name, title, question })),
     ),
@@ -135,11 +135,11 @@ function createApi(
     },
     deletePreset: promised(({ name }) => presets.delete(name)),
     previewSweep: (request) => sweeps.preview(request),
-    startSweep: async (request) => ({ runIds: await sweeps.start(request) }),
-    repeatRun: async (request) => ({ runIds: await sweeps.repeat(request) }),
-    startAdvice: async (request) => ({ runIds: await sweeps.advise(request) }),
+    startSweep: (request) => sweeps.start(request),
+    repeatRun: (request) => sweeps.repeat(request),
+    startAdvice: (request) => sweeps.advise(request),
     multiplyLayout: ({ example, device }) => explorer.multiply(example, device ?? null),
-    resumeRun: async ({ runId }) => ({ runIds: await sweeps.resume(runId) }),
+    resumeRun: ({ runId }) => sweeps.resume(runId),
     async cancelRun({ runId }) {
       const id = idOf(runId);
       if (!queue.has(id) && history.store.resolveRun(id).state === 'running') {

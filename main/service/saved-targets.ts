@@ -1,8 +1,9 @@
 /** The remote targets that the window offers. Saving one does not connect to it. */
 import type { LabEvent } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
-import { checkTarget, isRemote, type SavedTarget } from '../../core/target.ts';
+import { isRemote, type SavedTarget } from '../../core/target.ts';
 import { deleteTarget, listTargets, saveTarget } from '../../db/targets.ts';
+import { checkTargets } from '../remote/connections.ts';
 import type { History } from './history.ts';
 
 const MAX_NAME_LENGTH = 60;
@@ -26,7 +27,7 @@ export class SavedTargets {
       throw new UserError(`A target needs a name of up to ${MAX_NAME_LENGTH} characters.`);
     }
     if (!isRemote(target)) throw new UserError('A target needs an SSH host, Slurm, or both.');
-    checkTarget(target);
+    checkTargets([target]);
     this.#history.store.change((prepare) => saveTarget(prepare, { name, target }, replace));
     this.#emit({ type: 'targets' });
     return null;

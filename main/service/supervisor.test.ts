@@ -16,6 +16,7 @@ test.each([
   ['crash', /exited with status 3: double free/],
   ['poison', /illegal address/],
   ['garble', /invalid reply \(result\.problem/],
+  ['stray', /not asked for/],
   ['hang', /time limit of 3 s/],
 ])('a kernel that does "%s" fails alone, and its engine is replaced', async (kernel, reason) => {
   const step = { problem, kernels: ['before', kernel, 'after'] };

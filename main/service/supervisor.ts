@@ -2,10 +2,11 @@
 import { UserError } from '../../core/errors.ts';
 import type { KernelFile } from '../../core/kernel-file.ts';
 import type { Machine } from '../../core/machine.ts';
+import { exactProblemSchema, type ExactProblem, type Problem } from '../../core/problem.ts';
 import { makeResult, type Result } from '../../core/result.ts';
 import { DEFAULT_METHOD, type Method, type Step } from '../../core/sweep.ts';
 import type { Reply, Request } from '../engine/protocol.ts';
-import { EngineClient, EngineFailure, localEngine, type EngineCommand } from './engine-client.ts';
+import { EngineClient, EngineFailure, localEngine, type EngineSource } from './engine-client.ts';
 
 export interface StepObserver {
   /** Called once for each kernel, as its result arrives. What it throws ends the step. */
@@ -30,16 +31,18 @@ interface OpenEngine {
 
 /** Serves one call at a time. Engines start when they are needed; `close` must end the last. */
 export class Supervisor {
-  readonly #command: EngineCommand;
+  readonly #source: EngineSource;
+  readonly #letGo: (() => Promise<void>) | null;
   #deviceId: string | null;
   #client: EngineClient | null = null;
   #machine: Machine | null = null;
   #closed = false;
 
   /** @param deviceId Null for the default device. */
-  constructor(deviceId: string | null, command: EngineCommand = localEngine()) {
+  constructor(deviceId: string | null, source: EngineSource = localEngine()) {
     this.#deviceId = deviceId;
-    this.#command = command;
+    this.#source = source;
+    this.#letGo = 'hold' in source ? source.hold() : null;
   }
 
   /** What the engine finds. Does not occupy the device. */
@@ -49,7 +52,7 @@ export class Supervisor {
 
   /**
    * Gives one result for each of the step's kernels, in its order. Rejects only if the supervisor
-   * is closed, the observer throws, or no engine can be started.
+   * is closed, the observer throws, no engine can be started, or its machine is lost.
    * @param upcoming The next few steps, which the engine may prepare for.
    * @param kernelFile The user's file, if the steps name its combinations.
    */
@@ -102,6 +105,7 @@ export class Supervisor {
   async close(): Promise<void> {
     this.#closed = true;
     await this.release();
+    await this.#letGo?.();
   }
 
   async #engine(): Promise<OpenEngine> {
@@ -109,7 +113,7 @@ export class Supervisor {
     if (this.#client?.isAlive && this.#machine) {
       return { client: this.#client, machine: this.#machine };
     }
-    const client = new EngineClient(this.#command);
+    const client = new EngineClient(this.#source);
     this.#client = client;
     try {
       const request = { type: 'open', device: this.#deviceId } as const;
@@ -144,7 +148,11 @@ export class Supervisor {
           suspects = kernel !== null && kernels.includes(kernel) ? [kernel] : kernels;
           observer.onWorking?.();
         }
-        if (reply.type === 'result' && pending.delete(reply.result.kernel)) record(reply.result);
+        if (reply.type !== 'result') continue;
+        if (!isSameProblem(reply.result.problem, problem) || !pending.delete(reply.result.kernel)) {
+          throw new EngineFailure('The engine sent a result that was not asked for.');
+        }
+        record(reply.result);
       }
       suspects = kernels;
       if (pending.size > 0) throw new EngineFailure('The engine gave no result for this kernel.');
@@ -177,6 +185,10 @@ export class Supervisor {
     if (!answer) throw new EngineFailure(`The engine did not answer "${request.type}".`);
     return [answer, ...more];
   }
+}
+
+function isSameProblem(given: Problem, asked: ExactProblem): boolean {
+  return exactProblemSchema.keyof().options.every((field) => given[field] === asked[field]);
 }
 
 /** The replies to one request, up to its `done` or `error`, each within its time limit. */

@@ -57,6 +57,7 @@ export class SweepJob {
       runId: run.id,
       name: run.name,
       deviceId: plan.deviceId,
+      ...(plan.target && { target: plan.target }),
       phase: 'measuring',
       finishedResults: this.#finishedBefore.size,
       plannedResults: run.plannedResults,

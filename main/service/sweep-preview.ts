@@ -6,11 +6,33 @@ import type { Machine } from '../../core/machine.ts';
 import { forecasting } from '../../core/plan-time.ts';
 import { countResults, planning, sweepDevices } from '../../core/plan.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
+import type { Target } from '../../core/target.ts';
 
+/** Targets work at once, so their results add up and their times do not. */
 export async function previewSweep(
   request: SweepRequest,
-  machineFor: (deviceId: string | null) => Promise<Machine>,
+  targets: Target[],
+  machineFor: (deviceId: string | null, target: Target) => Promise<Machine>,
 ): Promise<SweepPreview> {
+  const parts = await Promise.all(
+    targets.map((target) => previewOn(request, (deviceId) => machineFor(deviceId, target))),
+  );
+  return {
+    results: parts.reduce((sum, part) => sum + part.results, 0),
+    unsupportedResults: parts.reduce((sum, part) => sum + part.unsupportedResults, 0),
+    kernels: [...new Set(parts.flatMap(({ kernels }) => kernels))],
+    time: {
+      leastS: Math.max(...parts.map(({ time }) => time.leastS)),
+      mostS: Math.max(...parts.map(({ time }) => time.mostS)),
+    },
+    commandLine: commandLineOf(request),
+  };
+}
+
+async function previewOn(
+  request: SweepRequest,
+  machineFor: (deviceId: string | null) => Promise<Machine>,
+): Promise<Omit<SweepPreview, 'commandLine'>> {
   const kernels = new Set<string>();
   const time = { leastS: 0, mostS: 0 };
   const counts = { results: 0, unsupportedResults: 0 };
@@ -24,5 +46,5 @@ export async function previewSweep(
     time.leastS += forecast.time.leastS;
     time.mostS += forecast.time.mostS;
   }
-  return { ...counts, kernels: [...kernels], time, commandLine: commandLineOf(request) };
+  return { ...counts, kernels: [...kernels], time };
 }

@@ -1,7 +1,8 @@
 import type { LabEvent, Progress } from '../../core/api.ts';
+import { targetKey } from '../../core/target.ts';
 import type { SweepJob } from './sweep-job.ts';
 
-/** Runs jobs in the order given. Those that share neither a device nor a group run at once. */
+/** Runs jobs in the order given. On one target, those that share a device or a group take turns. */
 export class SweepQueue {
   readonly #active = new Map<string, { job: SweepJob; ended: Promise<void> }>();
   readonly #failures = new Map<string, Error>();
@@ -62,5 +63,8 @@ export class SweepQueue {
 /** Linked runs take turns even on two devices: a busy CPU would disturb the GPU's timing. */
 function mustFollow(job: SweepJob, earlier: SweepJob): boolean {
   const linked = job.run.groupId !== null && job.run.groupId === earlier.run.groupId;
-  return linked || job.progress.deviceId === earlier.progress.deviceId;
+  const { target, deviceId } = job.progress;
+  if (targetKey(target) !== targetKey(earlier.progress.target)) return false;
+  // Each of Slurm's jobs has devices of its own, under the same ids.
+  return linked || (target?.slurm === undefined && deviceId === earlier.progress.deviceId);
 }

@@ -1,179 +1,207 @@
 /** Starts and resumes sweeps. Everything that can refuse one does so before anything is saved. */
-import { planAdvice, type AdviceRequest } from '../../core/advice/plan.ts';
-import type { LabEvent, SweepPreview } from '../../core/api.ts';
-import { UserError } from '../../core/errors.ts';
+import { checkAdviceRequest, planAdvice, type AdviceRequest } from '../../core/advice/plan.ts';
+import type { LabEvent, StartedRuns, SweepPreview } from '../../core/api.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import { inSlices } from '../../core/gradual.ts';
 import { parseKernelFile } from '../../core/kernel-file.ts';
-import type { Environment, Machine } from '../../core/machine.ts';
+import type { Machine } from '../../core/machine.ts';
 import { planRepeat, type RepeatRequest } from '../../core/plan-like.ts';
-import { countResults, planning, sweepDevices, type PlannedRun } from '../../core/plan.ts';
+import {
+  checkRequest,
+  countResults,
+  nameWithPlace,
+  planning,
+  sweepDevices,
+  type PlannedRun,
+} from '../../core/plan.ts';
 import type { Run } from '../../core/run.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
-import { originalOf, trustedKernelFile } from './comparing.ts';
+import { isRemote, targetKey, targetLabel, type Target } from '../../core/target.ts';
+import { checkTargets, Connections } from '../remote/connections.ts';
+import { originalOf } from './comparing.ts';
 import type { EngineCommand } from './engine-client.ts';
+import { Hiring, type Hire } from './hiring.ts';
 import type { History } from './history.ts';
 import { newId } from './ids.ts';
-import { Supervisor } from './supervisor.ts';
+import { Machines } from './machines.ts';
+import { checkSameEnvironment, noteOtherHost, unfinishedRuns } from './resuming.ts';
+import type { Supervisor } from './supervisor.ts';
 import { SweepJob, type Sweep } from './sweep-job.ts';
 import { SweepPresets } from './sweep-presets.ts';
 import { previewSweep } from './sweep-preview.ts';
 import { SweepQueue } from './sweep-queue.ts';
 
-type Hire = (deviceId: string | null) => Supervisor;
+/** A run that is planned, and not yet saved. */
+interface Draft {
+  planned: PlannedRun;
+  machine: Machine;
+  supervisor: Supervisor;
+}
+
+type Prepare = (hire: Hire, target: Target) => Promise<Sweep[]>;
 
 export class Sweeps {
   readonly queue: SweepQueue;
   readonly presets: SweepPresets;
+  readonly connections: Connections;
   readonly #history: History;
   readonly #emit: (event: LabEvent) => void;
-  readonly #engine: EngineCommand;
-  /** Supervisors that no job owns yet. */
-  readonly #unowned = new Set<Supervisor>();
-  /** The machine as last seen from each device, so that a preview need not start an engine. */
-  readonly #machines = new Map<string | null, Machine>();
-  #lastPreparation: Promise<unknown> = Promise.resolve();
-  #closed = false;
+  readonly #hiring: Hiring;
+  readonly #machines: Machines;
+  readonly #preparations = new Set<Promise<unknown>>();
+  #lastLocalPreparation: Promise<unknown> = Promise.resolve();
 
   constructor(history: History, engine: EngineCommand, emit: (event: LabEvent) => void) {
     this.queue = new SweepQueue(emit);
     this.presets = new SweepPresets(history, emit);
+    this.connections = new Connections(() => emit({ type: 'progress' }));
     this.#history = history;
-    this.#engine = engine;
     this.#emit = emit;
+    this.#hiring = new Hiring(engine, this.connections);
+    this.#machines = new Machines(this.#hiring);
   }
 
-  async machine(deviceId: string | null): Promise<Machine> {
-    const machine = await this.#withSupervisors((hire) => hire(deviceId).open());
-    this.#machines.set(deviceId, machine).set(machine.selected.id, machine);
-    return machine;
+  machine(deviceId: string | null, target: Target = {}): Promise<Machine> {
+    return this.#machines.look(deviceId, target);
   }
 
-  async preview(request: SweepRequest): Promise<SweepPreview> {
-    return previewSweep(
-      this.presets.expand(request),
-      async (deviceId) => this.#machines.get(deviceId) ?? this.machine(deviceId),
+  async preview(given: SweepRequest): Promise<SweepPreview> {
+    const request = this.presets.expand(given);
+    return previewSweep(request, targetsOf(request), (deviceId, target) =>
+      this.#machines.recall(deviceId, target),
     );
   }
 
-  start(given: SweepRequest): Promise<string[]> {
-    return this.#enqueue(async (hire) => {
-      const request = this.presets.expand(given);
-      // A bad header is refused before any engine starts.
-      if (request.kernelFile) parseKernelFile(request.kernelFile);
+  async start(given: SweepRequest): Promise<StartedRuns> {
+    const request = this.presets.expand(given);
+    // A bad header is refused before any engine starts, and a typing error before any queue.
+    if (request.kernelFile) parseKernelFile(request.kernelFile);
+    if (request.targets?.some(isRemote)) checkRequest(request);
+    return this.#startNew(targetsOf(request), async (hire) => {
       // The engine that describes the machine goes on to measure, which saves starting CUDA twice.
       const first = hire(request.device ?? null);
       const firstMachine = await first.open();
-      const deviceIds = sweepDevices(request, firstMachine);
-      const groupId = deviceIds.length > 1 ? newId() : null;
-      const sweeps: Sweep[] = [];
-      for (const deviceId of deviceIds) {
+      const drafts: Draft[] = [];
+      for (const deviceId of sweepDevices(request, firstMachine)) {
         const supervisor = deviceId === firstMachine.selected.id ? first : hire(deviceId);
         const machine = await supervisor.open();
-        const planned = await inSlices(planning(request, machine));
-        sweeps.push({ run: newRun(planned, machine, groupId), plan: planned.plan, supervisor });
+        drafts.push({ planned: await inSlices(planning(request, machine)), machine, supervisor });
       }
-      for (const { run, plan } of sweeps) this.#history.store.createRun(run, plan);
-      return sweeps;
+      return drafts;
     });
   }
 
   /** Measures another run's problems, as a new run. */
-  repeat(request: RepeatRequest): Promise<string[]> {
-    return this.#enqueue((hire) => {
-      const original = originalOf(this.#history.store, request.runId);
-      return this.#oneRun(hire, request.device, (machine) =>
-        planRepeat(original, request, machine),
-      );
-    });
+  async repeat(request: RepeatRequest): Promise<StartedRuns> {
+    const original = originalOf(this.#history.store, request.runId);
+    return this.#startOneEach(request, (machine) => planRepeat(original, request, machine));
   }
 
-  advise(request: AdviceRequest): Promise<string[]> {
-    return this.#enqueue((hire) =>
-      this.#oneRun(hire, request.device, (machine) => planAdvice(request, machine)),
+  async advise(request: AdviceRequest): Promise<StartedRuns> {
+    if (request.targets?.some(isRemote)) checkAdviceRequest(request);
+    return this.#startOneEach(request, (machine) => planAdvice(request, machine));
+  }
+
+  /** Completes a run, and those linked to it, each on its own target. */
+  async resume(reference: string): Promise<StartedRuns> {
+    const { store, writes } = this.#history;
+    const unfinished = unfinishedRuns(store, reference);
+    const targets = new Map(
+      unfinished.map(({ plan }) => [targetKey(plan.target), plan.target ?? {}]),
     );
-  }
-
-  /** Completes a run, and those linked to it. */
-  resume(reference: string): Promise<string[]> {
-    return this.#enqueue(async (hire) => {
-      const { store } = this.#history;
-      const sweeps: Sweep[] = [];
-      for (const run of this.#unfinishedRuns(store.resolveRun(reference))) {
-        const plan = run.source === 'measured' ? store.getPlan(run.id) : null;
-        if (!plan) throw new UserError(`Run ${run.id} was not measured here, so it cannot resume.`);
+    return this.#startOn([...targets.values()], async (hire, target) => {
+      const sweeps: (Sweep & { machine: Machine })[] = [];
+      for (const { run, plan } of unfinished) {
+        if (targetKey(plan.target) !== targetKey(target)) continue;
         const supervisor = hire(plan.deviceId);
-        checkSameEnvironment(run, (await supervisor.open()).environment);
-        const kernelFile = trustedKernelFile(store, run);
-        sweeps.push({ run, plan: { ...plan, kernelFile }, supervisor });
+        const machine = await supervisor.open();
+        checkSameEnvironment(run, machine.environment);
+        sweeps.push({ run, plan, supervisor, machine });
       }
-      for (const { run } of sweeps) store.claimRun(run.id);
+      await writes.pass(() => {
+        for (const { run, machine } of sweeps) noteOtherHost(store, run.id, machine.environment);
+        for (const { run } of sweeps) store.claimRun(run.id);
+      });
       return sweeps;
     });
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    const closing = [...this.#unowned].map((supervisor) => supervisor.close());
-    await Promise.all([...closing, this.queue.cancelAll(), this.#lastPreparation]);
+    await Promise.all([this.#hiring.close(), this.queue.cancelAll(), ...this.#preparations]);
     await this.queue.cancelAll();
   }
 
-  async #oneRun(
-    hire: Hire,
-    device: string | undefined,
+  #startOneEach(
+    request: Pick<SweepRequest, 'device' | 'targets'>,
     planOn: (machine: Machine) => PlannedRun,
-  ): Promise<Sweep[]> {
-    const supervisor = hire(device ?? null);
-    const machine = await supervisor.open();
-    // Refuses a device that this machine lacks.
-    sweepDevices({ device }, machine);
-    const planned = planOn(machine);
-    const run = newRun(planned, machine, null);
-    this.#history.store.createRun(run, planned.plan);
-    return [{ run, plan: planned.plan, supervisor }];
+  ): Promise<StartedRuns> {
+    const { device } = request;
+    return this.#startNew(targetsOf(request), async (hire) => {
+      const supervisor = hire(device ?? null);
+      const machine = await supervisor.open();
+      // Refuses a device that this machine lacks.
+      sweepDevices({ device }, machine);
+      return [{ planned: planOn(machine), machine, supervisor }];
+    });
   }
 
-  #unfinishedRuns(asked: Run): Run[] {
-    const { groupId } = asked;
-    const all = groupId === null ? [asked] : this.#history.store.listRuns({ groupId }).toReversed();
-    const unfinished = all.filter(({ state }) => state === 'cancelled' || state === 'interrupted');
-    if (unfinished.length > 0) return unfinished;
-    const why = asked.state === 'running' ? 'is still running' : 'is already complete';
-    throw new UserError(`Run ${asked.id} ${why}, so there is nothing to resume.`);
+  #startNew(targets: Target[], draft: (hire: Hire) => Promise<Draft[]>): Promise<StartedRuns> {
+    const sharedId = newId();
+    const isSpread = targets.length > 1;
+    return this.#startOn(targets, async (hire, target) => {
+      const drafts = await draft(hire);
+      const groupId = isSpread || drafts.length > 1 ? sharedId : null;
+      const sweeps = drafts.map(({ planned, machine, supervisor }): Sweep => {
+        const name = isSpread ? nameWithPlace(planned.name, targetLabel(target)) : planned.name;
+        const plan = isRemote(target) ? { ...planned.plan, target } : planned.plan;
+        return { run: newRun({ ...planned, name }, machine, groupId), plan, supervisor };
+      });
+      await this.#history.writes.pass(() => {
+        for (const { run, plan } of sweeps) this.#history.store.createRun(run, plan);
+      });
+      return sweeps;
+    });
   }
 
-  /** Requests are prepared one at a time, so that they reach the queue in the order made. */
-  #enqueue(prepare: (hire: Hire) => Promise<Sweep[]>): Promise<string[]> {
-    const enqueued = this.#lastPreparation.then(() =>
-      this.#withSupervisors(async (hire) => {
-        const sweeps = await prepare(hire);
+  /** Each target begins as soon as it can, so that none holds a GPU idle while another queues. */
+  async #startOn(targets: Target[], prepare: Prepare): Promise<StartedRuns> {
+    // A database that cannot be used is better found out before a queue than after it.
+    if (targets.some(isRemote)) this.#history.store.listRuns({ limit: 1 });
+    const outcomes = await Promise.allSettled(targets.map((each) => this.#enqueue(each, prepare)));
+    const runIds = outcomes.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
+    const refusals = outcomes.flatMap((outcome, index) => {
+      if (outcome.status === 'fulfilled') return [];
+      if (targets.length === 1) throw outcome.reason;
+      const [label, message] = [targetLabel(targets[index]), messageOf(outcome.reason)];
+      return message.includes(` ${label}`) ? message : `On ${label}: ${message}`;
+    });
+    if (runIds.length === 0) throw new UserError(refusals.join(' '));
+    return refusals.length > 0 ? { runIds, refusals } : { runIds };
+  }
+
+  /** This machine's are prepared one at a time, so that they reach the queue in the order made. */
+  #enqueue(target: Target, prepare: Prepare): Promise<string[]> {
+    const turn = isRemote(target) ? Promise.resolve() : this.#lastLocalPreparation;
+    const enqueued = turn.then(() =>
+      this.#hiring.on(target, async (hire) => {
+        const sweeps = await prepare(hire, target);
         for (const sweep of sweeps) {
           this.queue.add(new SweepJob(sweep, this.#history, this.#emit));
-          this.#unowned.delete(sweep.supervisor);
+          this.#hiring.handOver(sweep.supervisor);
         }
         return sweeps.map(({ run }) => run.id);
       }),
     );
-    this.#lastPreparation = enqueued.catch(() => undefined);
+    const ended = enqueued.catch(() => undefined).then(() => this.#preparations.delete(ended));
+    this.#preparations.add(ended);
+    if (!isRemote(target)) this.#lastLocalPreparation = ended;
     return enqueued;
   }
+}
 
-  /** Afterwards, closes each supervisor that the work hired and did not hand to a job. */
-  async #withSupervisors<T>(work: (hire: Hire) => Promise<T>): Promise<T> {
-    const hired: Supervisor[] = [];
-    try {
-      return await work((deviceId) => {
-        if (this.#closed) throw new UserError('GEMM Lab is closing.');
-        const supervisor = new Supervisor(deviceId, this.#engine);
-        hired.push(supervisor);
-        this.#unowned.add(supervisor);
-        return supervisor;
-      });
-    } finally {
-      const spare = hired.filter((supervisor) => this.#unowned.delete(supervisor));
-      await Promise.all(spare.map((supervisor) => supervisor.close()));
-    }
-  }
+function targetsOf({ targets = [] }: Pick<SweepRequest, 'targets'>): Target[] {
+  checkTargets(targets);
+  return targets.length > 0 ? targets : [{}];
 }
 
 function newRun(planned: PlannedRun, machine: Machine, groupId: string | null): Run {
@@ -193,20 +221,4 @@ function newRun(planned: PlannedRun, machine: Machine, groupId: string | null): 
     tags: [],
     plannedResults: countResults(plan.steps),
   };
-}
-
-/** A run has one environment, which must be true of every result in it. */
-function checkSameEnvironment({ id, environment: then }: Run, now: Environment): void {
-  const facts = ({ device, driver, libraries }: Environment): Record<string, string | null> => ({
-    device: device.name,
-    driver,
-    ...libraries,
-  });
-  const present = facts(now);
-  for (const [what, value] of Object.entries(facts(then))) {
-    if (value === null || value === present[what]) continue;
-    throw new UserError(
-      `Run ${id} was measured with ${what} ${value}, but here it is ${present[what] ?? 'missing'}: start a new run instead.`,
-    );
-  }
 }

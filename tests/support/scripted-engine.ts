@@ -16,6 +16,9 @@ const MISBEHAVIOURS = {
     return forever();
   },
   garble: () => send({ type: 'result', result: { kernel: 'garble' } }),
+  stray(result) {
+    send({ type: 'result', result: { ...result, problem: { ...result.problem, m: 99 } } });
+  },
   forget: () => undefined,
   hang: forever,
   'hang.cu': forever,
@@ -26,7 +29,7 @@ async function measure({ step: { problem, kernels }, kernelFile }) {
   for (const kernel of kernels) {
     send({ type: 'working', kernel, allowanceS: kernel.startsWith('hang') ? 0 : 600 });
     const result = makeResult({ problem, kernel, status: 'ok', timeMs: 1 });
-    if (kernel in MISBEHAVIOURS) await MISBEHAVIOURS[kernel]();
+    if (kernel in MISBEHAVIOURS) await MISBEHAVIOURS[kernel](result);
     else send({ type: 'result', result: { ...result, config } });
   }
 }

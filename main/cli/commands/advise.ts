@@ -4,6 +4,7 @@ import { LAYOUTS } from '../../../core/problem.ts';
 import type { RunReport } from '../../../core/run.ts';
 import { followSweep } from '../follow.ts';
 import { DEVICE_FLAG, JSON_FLAG, examples, type JsonOption } from '../options.ts';
+import { addTargetFlags } from '../target-options.ts';
 import { printBlocks, printJson } from '../terminal.ts';
 import { adviceBlocks } from '../views/advice.ts';
 import { findingsBlock } from '../views/findings.ts';
@@ -17,7 +18,7 @@ const EXAMPLES = examples(
 );
 
 export function addAdvise(program: Command): void {
-  program
+  const advise = program
     .command('advise')
     .description('measure a shape, its padded neighbours and its layouts, and say what to do')
     .argument('<shape>', 'MxNxK, or one number for a cube')
@@ -26,16 +27,22 @@ export function addAdvise(program: Command): void {
     .option('--output-type <type>', 'fp16 or bf16, for 16-bit output')
     .option(...DEVICE_FLAG)
     .option(...JSON_FLAG)
-    .addHelpText('after', EXAMPLES)
-    .action((shape: string, { json, ...request }: AdviseOptions, command: Command) =>
-      followSweep(command, {}, async ({ api }) => ({
-        ...(await api.startAdvice({ shape, ...request })),
-        print: json ? printJson : printAdvice,
-      })),
-    );
+    .addHelpText('after', EXAMPLES);
+  const targets = addTargetFlags(advise);
+  advise.action((shape: string, options: AdviseOptions) => {
+    const { json, precision, layout, outputType, device } = options;
+    const request = { shape, precision, layout, outputType, device, targets: targets() };
+    return followSweep(advise, {}, async ({ api }) => ({
+      ...(await api.startAdvice(request)),
+      print: (reports) => {
+        if (json) printJson(reports.length === 1 ? reports[0] : reports);
+        else printBlocks(reports.flatMap(blocksOf));
+      },
+    }));
+  });
 }
 
-function printAdvice({ run, advice, findings }: RunReport): void {
+function blocksOf({ run, advice, findings }: RunReport): string[][] {
   const warnings = findings.filter(({ level }) => level !== 'insight');
-  printBlocks([[runHeading(run)], ...adviceBlocks(advice), findingsBlock(warnings)]);
+  return [[runHeading(run)], ...adviceBlocks(advice), findingsBlock(warnings)];
 }

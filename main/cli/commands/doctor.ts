@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { targetLabel, type Target } from '../../../core/target.ts';
+import { checkTargets } from '../../remote/connections.ts';
 import {
   DEVICE_FLAG,
   JSON_FLAG,
@@ -7,21 +9,39 @@ import {
   withLab,
   type JsonOption,
 } from '../options.ts';
+import { showProgress } from '../progress.ts';
+import { addTargetFlags } from '../target-options.ts';
 import { printBlocks, printJson } from '../terminal.ts';
 import { machineBlocks } from '../views/machine.ts';
 
+type DoctorOptions = JsonOption & { device?: string };
+
 export function addDoctor(program: Command): void {
-  program
+  const doctor = program
     .command('doctor')
     .description('the devices and libraries found, what is missing, and what mends it')
     .option(...DEVICE_FLAG)
     .option(...JSON_FLAG)
-    .addHelpText('after', examples('doctor', 'doctor --device cuda:1 --json'))
-    .action(({ device, json }: JsonOption & { device?: string }, command: Command) =>
-      withLab(command, async ({ api }) => {
-        const machine = await api.machine({ device });
-        if (json) printJson(machine);
-        else printBlocks(machineBlocks(machine, databaseFile(command)));
-      }),
+    .addHelpText(
+      'after',
+      examples('doctor', 'doctor --device cuda:1 --json', 'doctor --ssh gpu-box'),
     );
+  const targets = addTargetFlags(doctor);
+  doctor.action((options: DoctorOptions) => examine(doctor, targets() ?? [{}], options));
+}
+
+function examine(command: Command, targets: Target[], options: DoctorOptions): Promise<void> {
+  checkTargets(targets);
+  return withLab(command, async (lab) => {
+    const hideProgress = showProgress(lab);
+    const asked = targets.map((target) => lab.api.machine({ device: options.device, target }));
+    const machines = await Promise.all(asked).finally(hideProgress);
+    const isSingle = machines.length === 1;
+    const blocks = machines.flatMap((machine, index) => [
+      isSingle ? [] : [`On ${targetLabel(targets[index])}:`],
+      ...machineBlocks(machine, databaseFile(command)),
+    ]);
+    if (options.json) printJson(isSingle ? machines[0] : machines);
+    else printBlocks(blocks);
+  });
 }

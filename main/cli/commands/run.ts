@@ -10,10 +10,11 @@ import { loadKernelFile } from '../../service/kernel-file-watch.ts';
 import { CSV_FLAG, followSweep, type ReportOptions, type Started } from '../follow.ts';
 import { DEVICE_FLAG, JSON_FLAG, examples, parseList, parseNumber } from '../options.ts';
 import { facts } from '../table.ts';
+import { addTargetFlags, type TargetOptions } from '../target-options.ts';
 import { runOnEachSave } from '../watch.ts';
 
 /** Most flags have their request field's name. These are the others. */
-interface RunOptions extends ReportOptions, Omit<SweepRequest, 'kernelFile'> {
+interface RunOptions extends ReportOptions, TargetOptions, Omit<SweepRequest, 'kernelFile'> {
   kernelFile?: string;
   watch?: true;
   like?: string;
@@ -31,6 +32,7 @@ const EXAMPLES = examples(
   'run --op gemv --sizes 600000x512 --cache cold',
   'run --kernel-file my.cu --watch',
   'run --like t4-odd-sizes',
+  'run ladder --ssh gpu-box --ssh login --slurm "-p gpu --gres=gpu:1"',
 );
 
 export function addRun(program: Command): void {
@@ -45,6 +47,9 @@ export function addRun(program: Command): void {
     .option('--name <text>', "the run's name")
     .option(...CSV_FLAG)
     .option(...JSON_FLAG);
+  const targets = addTargetFlags(
+    run.optionsGroup('Another machine (repeat them to compare several):'),
+  );
   addProblemFlags(run.optionsGroup('Problems:'));
   addMethodFlags(run.optionsGroup('Method:'));
   run.optionsGroup('Options:');
@@ -53,7 +58,9 @@ export function addRun(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action((preset: string | undefined, { watch, ...options }: RunOptions) => {
       const once = (): Promise<void> =>
-        followSweep(run, options, ({ api }) => start(api, preset, options));
+        followSweep(run, options, ({ api }) =>
+          start(api, preset, { ...options, targets: targets() }),
+        );
       if (!watch) return once();
       if (options.kernelFile === undefined) throw new UserError('--watch needs --kernel-file.');
       return runOnEachSave(options.kernelFile, once);
@@ -134,5 +141,7 @@ export function requestOf(preset: string | undefined, options: RunOptions): Swee
   };
   delete request.csv;
   delete request.json;
+  delete request.ssh;
+  delete request.slurm;
   return request;
 }
