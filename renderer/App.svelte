@@ -18,6 +18,8 @@
   import Sidebar from './shell/Sidebar.svelte';
   import { setWorkbench, Workbench } from './shell/workbench.svelte.ts';
   import SweepPage from './sweep/SweepPage.svelte';
+  import Connections from './targets/Connections.svelte';
+  import TargetsPage from './targets/TargetsPage.svelte';
   import Notice from './ui/Notice.svelte';
 
   setWorkbench(new Workbench());
@@ -45,6 +47,8 @@
       <HistoryPage />
     {:else if route.page === 'import'}
       <ImportPage />
+    {:else if route.page === 'targets'}
+      <TargetsPage />
     {:else if route.page === 'kernels'}
       <KernelsPage kernel={route.kernel} />
     {:else if route.page === 'editor'}
@@ -60,6 +64,7 @@
     {:else}
       <ComparePage {route} />
     {/if}
+    <Connections />
     <UndoBar />
   </main>
 </div>

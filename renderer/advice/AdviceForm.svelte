@@ -28,7 +28,7 @@
   async function start(): Promise<void> {
     draft.shape = draft.shape.trim() || example;
     const given = Object.fromEntries(Object.entries(draft).filter(([, value]) => value !== ''));
-    const request = { ...given, shape: draft.shape, ...workbench.device() };
+    const request = { ...given, shape: draft.shape, ...workbench.place() };
     const [runId] = (await lab.startAdvice(request)).runIds;
     if (runId) navigate({ page: 'advice', runId });
   }

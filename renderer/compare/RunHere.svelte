@@ -15,10 +15,11 @@
   const { runId, action, runIds = [runId] }: Props = $props();
 
   const workbench = getWorkbench();
+  const { targets } = workbench;
   const device = $derived(workbench.machine.value?.selected.name ?? 'this device');
 
   async function repeat(): Promise<void> {
-    const request = { runId, device: workbench.deviceId ?? undefined };
+    const request = { runId, ...workbench.place() };
     const started = await lab.repeatRun(request);
     navigate({ page: 'compare', runIds: [...runIds, ...started.runIds] });
   }
@@ -29,5 +30,5 @@
   work={repeat}
   title="Measure the {runIds.length > 1 ? 'baseline' : 'run'}’s problems on {device}, and compare"
 >
-  Run these problems here
+  Run these problems {targets.isRemote ? `on ${targets.picked.name}` : 'here'}
 </ActionButton>

@@ -6,6 +6,7 @@ import { lab, saveFile } from '../api/client.svelte.ts';
 import { liveQuery, type Query } from '../api/query.svelte.ts';
 import { Refetcher } from '../api/refetcher.ts';
 import { navigate } from '../shell/router.svelte.ts';
+import type { Place } from '../targets/target-choice.svelte.ts';
 import { openKernelFile, type OpenedFile } from './opening.ts';
 import { whyNoRun } from './readiness.ts';
 
@@ -28,6 +29,7 @@ export class KernelBench {
   readonly stored = liveQuery('kernelDraft', () => ({}));
 
   readonly #machine: Query<Machine>;
+  readonly #place: () => Place;
   readonly #keeper = new Refetcher(() => lab.saveKernelDraft(this.#opened()), {
     onValue: () => (this.keepingTrouble = null),
     onError: (message) => (this.keepingTrouble = message),
@@ -37,7 +39,8 @@ export class KernelBench {
   /** Saves that come in quick succession are run in their order. */
   #reruns = Promise.resolve();
 
-  constructor(machine: Query<Machine>) {
+  constructor(machine: Query<Machine>, place: () => Place) {
+    this.#place = place;
     this.#machine = machine;
   }
 
@@ -84,9 +87,9 @@ export class KernelBench {
     return this.running.run(async () => {
       const { name, source, sizes: typed, runId: last } = this.#opened();
       const sizes = typed.trim() || undefined;
-      const device = this.#machine.value?.selected.id;
+      const place = { device: this.#machine.value?.selected.id, ...this.#place() };
       this.update({ held: false });
-      const { runIds } = await lab.startSweep({ kernelFile: { name, source }, sizes, device });
+      const { runIds } = await lab.startSweep({ kernelFile: { name, source }, sizes, ...place });
       const isUnchanged = this.draft?.source === source;
       this.update({ runId: runIds[0] ?? null, ...(isUnchanged && { edited: false }) });
       const active = await lab.activeRuns({});

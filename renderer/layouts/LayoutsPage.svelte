@@ -11,7 +11,7 @@
   import { describeSpot } from './spots.ts';
 
   const workbench = getWorkbench();
-  const explorer = new Explorer(() => workbench.device());
+  const explorer = new Explorer(() => workbench.localDevice());
   const { example, product, spot } = $derived(explorer);
 
   const EXAMPLES = [

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { RunPartChoice, ShownRun } from '../../core/api.ts';
+  import { targetLabel } from '../../core/target.ts';
   import { liveQuery } from '../api/query.svelte.ts';
   import RunHere from '../compare/RunHere.svelte';
   import { hrefOf } from '../shell/routes.ts';
@@ -22,6 +23,7 @@
     (event) => event.type === 'runs' || (event.type === 'run' && event.runId === shownId()),
   );
   const run = $derived(report.value?.run);
+  const place = $derived(report.value?.target && `on ${targetLabel(report.value.target)}`);
   const action = new Action();
 
   /** The address may give a run's name or the start of its id, but events give the whole id. */
@@ -34,7 +36,7 @@
   {#snippet subtitle()}
     {#if run}
       <RunTags {run} />
-      <span>{[deviceName(run), formatDate(run.createdAt)].filter(Boolean).join(' · ')}</span>
+      <span>{[deviceName(run), place, formatDate(run.createdAt)].filter(Boolean).join(' · ')}</span>
     {/if}
   {/snippet}
   {#snippet actions()}

@@ -2,17 +2,29 @@
   import { getWorkbench } from './workbench.svelte.ts';
 
   const workbench = getWorkbench();
+  const { targets } = workbench;
   const machine = $derived(workbench.machine.value);
 
   // The list outlasts a change of device, so that a device which fails can be left again.
   let devices = $state.raw<NonNullable<typeof machine>['devices']>([]);
   $effect(() => {
     if (machine) devices = machine.devices;
+    else if (workbench.deviceId === null) devices = [];
   });
 </script>
 
 <section aria-label="Current device">
   <div class="caption">Device</div>
+  {#if targets.saved.length > 0}
+    <select
+      aria-label="Machine"
+      value={targets.isRemote ? targets.pickedName : ''}
+      onchange={({ currentTarget }) => workbench.pickTarget(currentTarget.value || null)}
+    >
+      <option value="">This machine</option>
+      {#each targets.saved as { name } (name)}<option value={name}>{name}</option>{/each}
+    </select>
+  {/if}
   {#if machine}
     <strong>{machine.selected.name}</strong>
   {:else}

@@ -15,6 +15,7 @@
     { title: 'Advice', to: { page: 'advice' } },
     { title: 'Layouts', to: { page: 'layouts' } },
     { title: 'Import', to: { page: 'import' } },
+    { title: 'Targets', to: { page: 'targets' } },
   ];
   const section = $derived(['editor', 'versions'].includes(route.page) ? 'kernels' : route.page);
 </script>

@@ -11,6 +11,7 @@ export type Route =
   | { page: 'sweep' }
   | { page: 'history' }
   | { page: 'import' }
+  | { page: 'targets' }
   /** With the run whose advice is shown. */
   | { page: 'advice'; runId?: string }
   | { page: 'layouts' }
@@ -43,6 +44,7 @@ export function parseRoute(hash: string): Route {
   const query = new URLSearchParams(search);
   const runId = query.get('id');
   if (path === '#/import') return { page: 'import' };
+  if (path === '#/targets') return { page: 'targets' };
   if (path === '#/history') return { page: 'history' };
   const name = query.get('name');
   if (path === '#/kernels') return { page: 'kernels', ...(name && { kernel: name }) };

@@ -1,9 +1,12 @@
 import { createContext } from 'svelte';
 import type { SweepRequest } from '../../core/sweep.ts';
+import type { SavedTarget } from '../../core/target.ts';
 import { lab } from '../api/client.svelte.ts';
 import { liveQuery } from '../api/query.svelte.ts';
 import { KernelBench } from '../kernels/kernel-bench.svelte.ts';
 import { emptyDraft } from '../sweep/draft.ts';
+import { LibrarySetup } from '../sweep/library-setup.svelte.ts';
+import { TargetChoice, type Place } from '../targets/target-choice.svelte.ts';
 import { navigate } from './router.svelte.ts';
 
 /** What outlives a page. Each query fails alone: saved runs do not need a working engine. */
@@ -13,22 +16,52 @@ export class Workbench {
   /** The sweep form, kept so that it can be adjusted after a look at its results. */
   draft = $state(emptyDraft());
 
-  readonly machine = liveQuery('machine', () => this.device());
+  readonly targets = new TargetChoice();
+  readonly setup = new LibrarySetup();
+  readonly machine = liveQuery(
+    'machine',
+    () => ({ ...this.#device(), ...this.targets.asField() }),
+    ({ type }) => type === 'libraries' && !this.targets.isRemote,
+  );
   readonly activeRuns = liveQuery(
     'activeRuns',
     () => ({}),
     (event) => event.type === 'progress',
   );
-  readonly kernels = new KernelBench(this.machine);
+  readonly kernels = new KernelBench(this.machine, () => this.place());
 
-  /** Starts a sweep on the picked device, and opens its run. */
+  /** Starts a sweep on each chosen target, and opens its run, or else their comparison. */
   async startSweep(request: SweepRequest): Promise<void> {
-    const [runId] = (await lab.startSweep({ ...request, ...this.device() })).runIds;
-    if (runId) navigate({ page: 'run', runId });
+    const { also } = this.targets;
+    const askedAt = location.hash;
+    const { runIds, refusals = [] } = await lab.startSweep({ ...request, ...this.place(also) });
+    this.targets.refusals = refusals;
+    const [runId] = runIds;
+    // After a wait in a queue, the user may be busy on another page.
+    if (!runId || location.hash !== askedAt) return;
+    const isSeveral = also.length > 0 && runIds.length > 1;
+    navigate(isSeveral ? { page: 'compare', runIds } : { page: 'run', runId });
   }
 
-  /** The picked device, as a field of a request. */
-  device(): { device?: string } {
+  /** @param name Null for this machine. */
+  pickTarget(name: string | null): void {
+    if (name !== this.targets.pickedName) this.deviceId = null;
+    this.targets.pickedName = name;
+  }
+
+  /** The picked device and target, and any further targets, as fields of a request. */
+  place(also: SavedTarget[] = []): Place {
+    const { picked, isRemote } = this.targets;
+    const targets = [picked, ...also].map(({ target }) => target);
+    return { ...this.#device(), ...((isRemote || also.length > 0) && { targets }) };
+  }
+
+  /** The picked device, for work that is always done on this machine. */
+  localDevice(): { device?: string } {
+    return this.targets.isRemote ? {} : this.#device();
+  }
+
+  #device(): { device?: string } {
     return this.deviceId === null ? {} : { device: this.deviceId };
   }
 }

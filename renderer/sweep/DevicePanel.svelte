@@ -1,21 +1,26 @@
 <script lang="ts">
   import type { Machine } from '../../core/machine.ts';
+  import { getWorkbench } from '../shell/workbench.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import Facts from '../ui/Facts.svelte';
   import Panel from '../ui/Panel.svelte';
   import { deviceFacts } from '../../core/display/device-facts.ts';
   import MissingLibraries from './MissingLibraries.svelte';
+  import SetupOffer from './SetupOffer.svelte';
 
   const { machine }: { machine: Machine } = $props();
 
+  const { targets } = getWorkbench();
   const hasGpu = $derived(machine.devices.some(({ kind }) => kind === 'cuda'));
 </script>
 
 <Panel title={machine.selected.name}>
   {#snippet aside()}
     {#if !hasGpu}<span class="muted">No GPU was found, so sweeps run on the CPU.</span>{/if}
+    {#if targets.isRemote}<Badge text="on {targets.picked.name}" tone="info" />{/if}
     <Badge text={machine.selected.id} tone="neutral" />
   {/snippet}
   <Facts facts={deviceFacts(machine.environment)} inline />
+  {#if !targets.isRemote}<SetupOffer {machine} />{/if}
   <MissingLibraries libraries={machine.libraries} {hasGpu} />
 </Panel>

@@ -6,7 +6,7 @@
     question: string;
     disabled: boolean;
     onRun: () => void;
-    onOpen: () => void;
+    onOpen: (() => void) | undefined;
     /** Only the user's own can be deleted. */
     onDelete?: () => void;
   }
@@ -27,9 +27,9 @@
         Delete <span class="screen-reader-only">{name}</span>
       </button>
     {/if}
-    <button class="quiet" onclick={onOpen} title="Open it in the builder">
-      Adjust <span class="screen-reader-only">{name}</span>
-    </button>
+    {#if onOpen}<button class="quiet" onclick={onOpen} title="Open it in the builder">
+        Adjust <span class="screen-reader-only">{name}</span>
+      </button>{/if}
   </div>
 </li>
 

@@ -13,7 +13,8 @@
 
   interface Props {
     saved: SavedPreset[];
-    onOpen: (request: SweepRequest, saved: SavedPreset | null) => void;
+    /** Absent while there is no builder. */
+    onOpen?: (request: SweepRequest, saved: SavedPreset | null) => void;
   }
   const { saved, onOpen }: Props = $props();
 
@@ -44,7 +45,7 @@
             {question}
             disabled={action.busy}
             onRun={() => run(name)}
-            onOpen={() => onOpen({ preset: name }, null)}
+            onOpen={onOpen && (() => onOpen({ preset: name }, null))}
           />
         {/each}
         {#each saved as preset (preset.name)}
@@ -54,7 +55,7 @@
             question={preset.question}
             disabled={action.busy}
             onRun={() => run(preset.name)}
-            onOpen={() => onOpen(preset.request, preset)}
+            onOpen={onOpen && (() => onOpen(preset.request, preset))}
             onDelete={() => (doomed = preset.name)}
           />
         {/each}

@@ -21,7 +21,11 @@
   const workbench = getWorkbench();
   const draft = $derived(workbench.draft);
   const request = (): SweepRequest => requestOf(draft, machine);
-  const requestHere = (): SweepRequest => ({ ...request(), device: machine.selected.id });
+  const requestHere = (): SweepRequest => ({
+    ...request(),
+    device: machine.selected.id,
+    ...workbench.place(),
+  });
   const preview = new Preview(requestHere);
   const start = new Action();
   const error = $derived(start.error ?? preview.error);

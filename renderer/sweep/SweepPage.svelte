@@ -5,6 +5,7 @@
   import Suggestions from '../compare/Suggestions.svelte';
   import { getWorkbench } from '../shell/workbench.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
+  import AlsoOn from '../targets/AlsoOn.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
   import DevicePanel from './DevicePanel.svelte';
@@ -12,7 +13,7 @@
   import QueuePanel from './QueuePanel.svelte';
   import SweepForm from './SweepForm.svelte';
 
-  const { machine } = getWorkbench();
+  const { machine, targets } = getWorkbench();
   // A change that another process makes to the database is announced as `runs`.
   const savedPresets = liveQuery(
     'savedPresets',
@@ -30,12 +31,19 @@
   {#snippet actions()}<Suggestions />{/snippet}
   <Loaded query={machine}>
     {#snippet advice()}
-      Nothing can be measured until this is mended: <code>gemmlab doctor</code> says more.
+      {#if targets.isRemote}
+        Pick another machine in the sidebar, or see <a href={hrefOf({ page: 'targets' })}>
+          Targets
+        </a>.
+      {:else}
+        Nothing can be measured until this is mended: <code>gemmlab doctor</code> says more.
+      {/if}
       <a href={hrefOf({ page: 'history' })}>Saved and published runs</a> still open.
     {/snippet}
     {#snippet children(found)}
       <DevicePanel machine={found} />
       <QueuePanel />
+      <AlsoOn />
       <PresetCards
         {saved}
         onOpen={(request: SweepRequest, preset: SavedPreset | null) =>
@@ -44,4 +52,10 @@
       <SweepForm machine={found} {saved} bind:this={builder} />
     {/snippet}
   </Loaded>
+  {#if targets.isRemote && machine.value === null}
+    <!-- A job may wait for hours, and a preset needs no description of the machine. -->
+    <QueuePanel />
+    <AlsoOn />
+    <PresetCards {saved} />
+  {/if}
 </Page>
