@@ -1,4 +1,5 @@
 /** Bytes to text, whatever saved them. */
+import { stripVTControlCharacters } from 'node:util';
 import { analyse } from 'chardet';
 import { UserError } from '../../core/errors.ts';
 import type { Remarks } from './remarks.ts';
@@ -57,7 +58,8 @@ export function decode(bytes: Uint8Array, remarks: Remarks): string {
   if (BINARY.test(text.slice(0, SAMPLE_BYTES))) {
     throw new UserError('It is neither text nor an xlsx workbook.');
   }
+  const plain = text.includes('\x1b[') ? stripVTControlCharacters(text) : text;
   // Joined files have a byte order mark at the start of each part, and DOS ends one with Ctrl+Z.
   // eslint-disable-next-line no-control-regex -- that is the Ctrl+Z
-  return text.replace(/^\ufeff+|\x1a$/gm, '');
+  return plain.replace(/^\ufeff+|\x1a$/gm, '');
 }

@@ -61,7 +61,7 @@ export function runsByCard(
   const keyOf = memoized(cardKey);
   const cards = Map.groupBy(found, ({ gpu }) => keyOf(gpu ?? ''));
   return [...cards].map(([card, entries]) => {
-    const gpu = entries[0]?.gpu ?? null;
+    const gpu = entries[0]?.gpu?.replace(/\s+/g, ' ') ?? null;
     const results = entries.map(({ result }) => result);
     const name = runNameOf(fileName) + (cards.size > 1 ? ` (${gpu ?? 'unknown GPU'})` : '');
     return {

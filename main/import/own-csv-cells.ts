@@ -19,6 +19,13 @@ export interface OwnTable {
   isPadded: boolean;
 }
 
+/** Undoes a spreadsheet's number formats: an accountant's minus, and the column's own unit. */
+function bareNumber(cell: Cell, name: string): Cell {
+  if (typeof cell === 'number' || /\d$/.test(cell)) return cell;
+  const signed = cell.trim().replace(/^\((.+)\)$|^(\d.*)-$/, '-$1$2');
+  return name.endsWith('_ms') ? signed.replace(/\s?ms$/, '') : signed;
+}
+
 /** Each method gives null for an empty cell or a missing column, and refuses a wrong value. */
 export class OwnCells {
   readonly #table: OwnTable;
@@ -39,7 +46,11 @@ export class OwnCells {
   number(name: string, kind: 'decimal' | 'whole' = 'decimal'): number | null {
     const cell = this.#cell(name);
     if (cell === '') return null;
-    const value = this.#table.numbers[kind](cell, this.#row, this.#table.places.get(name) ?? -1);
+    const value = this.#table.numbers[kind](
+      bareNumber(cell, name),
+      this.#row,
+      this.#table.places.get(name) ?? -1,
+    );
     return value ?? this.#unknown(name, kind === 'whole' ? 'a whole number' : 'a number');
   }
 

@@ -48,7 +48,7 @@ export function readOwnJson(text: string): Reading {
   }
   const { data, error } = documentSchema.safeParse(json);
   if (error) {
-    const [{ path = [], message = '' } = {}] = error.issues;
+    const { path, message } = error.issues[0] ?? { path: [], message: error.message };
     throw new UserError(`Its ${z.core.toDotPath(path)} is not valid (${message}).`);
   }
   checkRowCount(data.runs.reduce((sum, { results }) => sum + results.length, 0));

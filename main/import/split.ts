@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { UserError } from '../../core/errors.ts';
 import { roleOfHeading } from './headings.ts';
-import { checkRowCount, isFilled, type Row, type Sheet } from './sheet.ts';
+import { checkRowCount, type Cell, type Row, type Sheet } from './sheet.ts';
 
 const SAMPLE_CHARACTERS = 50_000;
 /** A line under a header, or the frame of a table drawn in a terminal. */
@@ -22,13 +22,18 @@ const CUTS: Record<string, RegExp> = {
 
 /** The delimiter that brings out the most known headings in one line, then the most even lines. */
 function findDelimiter(text: string): string {
-  const lines = text.slice(0, SAMPLE_CHARACTERS).split(/[\r\n]+/);
+  const unquoted = text
+    .slice(0, SAMPLE_CHARACTERS)
+    .replace(/(?<=^|[,;\t| ])(?:"[^"]*")+/gm, (cell) => cell.replace(/[,;|\s]/g, '_'));
+  const lines = unquoted.split(/[\r\n]+/);
   const scores = Object.entries(CUTS).map(([delimiter, cut]) => {
     const rows = lines.map((line) => line.trim().split(cut)).filter((cells) => cells.length > 1);
     const widths = Map.groupBy(rows, (cells) => cells.length);
     const even = [...widths.values()].sort((a, b) => b.length - a.length)[0] ?? [];
     const known = rows
-      .filter((cells) => (widths.get(cells.length)?.length ?? 0) > 1)
+      .filter(
+        (cells) => isLoneHeader(delimiter, cells) || (widths.get(cells.length)?.length ?? 0) > 1,
+      )
       .slice(0, 100)
       .map((cells) => cells.filter((cell) => roleOfHeading(cell) !== null).length);
     // Every title has spaces, and the delimiters of CSV are often followed by one.
@@ -38,6 +43,11 @@ function findDelimiter(text: string): string {
     return { delimiter, score: isSpaced ? -1 : score };
   });
   return scores.reduce((best, each) => (each.score > best.score ? each : best)).delimiter;
+}
+
+/** A long header counts even if no row is as wide, since rows may leave off their empty cells. */
+function isLoneHeader(delimiter: string, cells: string[]): boolean {
+  return !delimiter.startsWith(' ') && cells.length > 8;
 }
 
 function hasDelimiter(cells: string[]): boolean {
@@ -110,11 +120,16 @@ function splitAt(text: string, delimiter: string, newline: '\n' | '\r'): Row[] {
   return rows;
 }
 
+/** A row of dashes is as empty as a blank one. */
+function saysAnything(cell: Cell): boolean {
+  return /[\p{L}\p{N}]/u.test(String(cell));
+}
+
 export function splitText(text: string): Sheet {
   const newline = count(text, '\n') * 2 >= count(text, '\r') ? '\n' : '\r';
   checkRowCount(count(text, newline));
   const delimiter = findDelimiter(text);
-  const rows = splitAt(text, delimiter, newline).filter(({ cells }) => cells.some(isFilled));
+  const rows = splitAt(text, delimiter, newline).filter(({ cells }) => cells.some(saysAnything));
   const overlong = rows.find(({ cells }) => cells.length > MAX_CELLS);
   if (overlong) {
     throw new UserError(`Line ${String(overlong.line)} has more cells than a table can have.`);

@@ -16,7 +16,7 @@ import { makeResult, type Result } from '../../core/result.ts';
 import { unguardText } from '../export/formula-guard.ts';
 import type { Columns, FigureColumn } from './columns.ts';
 import { FigureReader } from './figures.ts';
-import { NumberReader } from './numbers.ts';
+import { NumberReader, tidy } from './numbers.ts';
 import { quoted, type Remarks } from './remarks.ts';
 import { checkWidth, placeOf, textOf, type Row } from './sheet.ts';
 import { SizeReader } from './sizes.ts';
@@ -172,13 +172,13 @@ export class TableReader {
   #amendment(row: Row, { gpu }: TitleFacts): Amendment {
     const { tool, names } = this.#columns;
     const text = (name: string): string => textOf(row.cells[this.#placeOfName(name)]);
-    const value = (name: string): string => text(name).toLowerCase();
+    const value = (name: string): string => text(name).normalize('NFKC').toLowerCase();
     return tool?.amend({ text, value, headings: names, gpu }) ?? {};
   }
 
   /** Why a row is not the time of one GEMM that worked; null if it is. */
   #otherWork(row: Row): string | null {
-    const [op, status] = [this.#text(row, 'op'), this.#text(row, 'status')];
+    const [op, status] = [tidy(this.#text(row, 'op')), tidy(this.#text(row, 'status'))];
     if (!GEMM.test(op)) return 'not GEMM';
     const batch = this.#number(row, 'batch', 'whole');
     if (batch === null ? /batch/i.test(op) : batch > 1) return 'batched';

@@ -1,0 +1,192 @@
+import fc from 'fast-check';
+import { strToU8, zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { UserError } from '../../core/errors.ts';
+import { detailedResult, sampleResult, sampleRun } from '../../core/runs.fixture.ts';
+import { publishedRun } from '../../db/published.ts';
+import { openStore } from '../../db/store.ts';
+import { exportRuns } from '../export/index.ts';
+import { readImport } from './index.ts';
+
+const SEEDED = { seed: 7, numRuns: 100 };
+
+const read = (content, options) =>
+  readImport({ name: 'a.csv', bytes: Buffer.from(content) }, options);
+
+async function figures(content, options) {
+  const { runs } = await read(content, options);
+  return runs.flatMap(({ results }) =>
+    results.map(({ problem: p, timeMs }) => `${p.m}x${p.n}x${p.k} ${p.precision} ${timeMs}`),
+  );
+}
+
+function workbook(rows) {
+  const cell = (value, column, row) => {
+    const place = `r="${String.fromCharCode(65 + column)}${row + 1}"`;
+    if (typeof value === 'number') return `<c ${place}><v>${value}</v></c>`;
+    return `<c ${place} t="inlineStr"><is><t>${value}</t></is></c>`;
+  };
+  const data = rows.map(
+    (cells, row) =>
+      `<row r="${row + 1}">${cells.map((value, at) => cell(value, at, row)).join('')}</row>`,
+  );
+  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+  return zipSync({
+    'xl/workbook.xml': strToU8(
+      `<workbook xmlns:r="${type}"><sheets><sheet name="Results" sheetId="1" r:id="a"/></sheets></workbook>`,
+    ),
+    'xl/_rels/workbook.xml.rels': strToU8(
+      `<Relationships><Relationship Id="a" Type="${type}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
+    ),
+    'xl/worksheets/sheet1.xml': strToU8(
+      `<worksheet><sheetData>${data.join('')}</sheetData></worksheet>`,
+    ),
+  });
+}
+
+const TYPED = 'Size;Precision;Time (µs)\r\n1.024;half;1.250,0\r\n';
+const FILES = {
+  spreadsheet: TYPED,
+  'UTF-16 with no mark': Buffer.from(TYPED, 'utf16le'),
+  'Windows-1252': Buffer.from(TYPED, 'latin1'),
+  Markdown:
+    '# FP16, times in ms\n\n| shape | mine | gain |\n|--|--|--|\n| 1024×1024 | **1.25** | 2× |',
+  'units in cells': 'N\tdtype\tlatency\n1,024\tfloat16\t1250 us\nTotal\t\t1250 us',
+  'aligned columns': 'size  type  time (ms)\n1024  fp16  1.25',
+  nvbench:
+    'Benchmark,Device,T,N,Skipped,Samples,Noise,GPU Time (sec)\nmine,0,F16,2^10,No,9,,0.00125\nmine,0,F16,8,Yes,,,',
+  cutlass: [
+    'Provider,OperationKind,Operation,Disposition,m,n,k,A,B,C,Runtime',
+    'CUTLASS,gemm,cutlass_tensorop_s1688f16gemm_64x64,passed,1024,1024,1024,f32:row,f32:row,f32:row,1.25',
+    'CUTLASS,gemm,cutlass_simt_sgemm,incorrect,8,8,8,f32:row,f32:row,f32:row,1',
+  ].join('\n'),
+  rocblas:
+    'rocblas-bench -f gemm -r h\ntransA,transB,M,N,K,rocblas-Gflops,us\nN,T,1024,1024,1024, 1718, 1250',
+  hipblaslt: [1, 4]
+    .map(
+      (batch) =>
+        `[${batch}]:transA,transB,batch_count,m,n,k,a_type,hipblaslt-Gflops,us\n    T,N,${batch},1024,1024,1024,f16_r,1718,1250\n    --Solution index: 7`,
+    )
+    .join('\n'),
+  DeepBench: workbook([
+    ['Precision', '16 bit inputs, 32 bit addition'],
+    ['Dense Matrix Multiplication', 'M', 'N', 'K', 'Time (msec)'],
+    ['', 1024, 1024, 1024, 1.25],
+    ['Recurrent Layers', 'Hidden Units', 'N', 'Timesteps', 'Time (msec)'],
+    ['', 512, 16, 25, 3],
+  ]),
+};
+
+test.each(Object.keys(FILES))('%s gives its one result', async (name) => {
+  expect(await figures(FILES[name])).toEqual(['1024x1024x1024 fp16 1.25']);
+});
+
+test('rows that are left out are counted with their reasons', async () => {
+  const { preview } = await read(FILES.hipblaslt);
+  expect(preview.leftOut).toEqual([{ reason: 'batched', rows: 1, first: 'line 5' }]);
+});
+
+test.each([
+  ['unit', 'tflops', 'M,N,K,sgemm\n1000.000000,1000.000000,1000.000000,1.600000'],
+  ['precision', 'fp32', 'size,ms\n1000,1.25'],
+  ['decimal', 'comma', 'size;FP32 ms\n1000;1,250'],
+  ['columns', { 1: 'size' }, 'edge,FP32 ms\n1000,1.25'],
+])('an open %s is asked, and its option settles it', async (option, value, text) => {
+  const open = await read(text);
+  expect([open.runs, open.preview.questions.map((each) => each.option)]).toEqual([[], [option]]);
+  expect(await figures(text, { [option]: value })).toEqual(['1000x1000x1000 fp32 1.25']);
+});
+
+test('options fill in only what is not said, and each card makes one run', async () => {
+  const text = 'gpu,size,FP32 ms\nNvidia 1080Ti,8,1\nGeForce GTX 1080 Ti,16,2\n,8,3';
+  const { preview } = await read(text, { gpu: 'T4', precision: 'fp16' });
+  expect(preview.runs).toMatchObject([
+    { gpu: 'Nvidia 1080Ti', results: 2, precisions: ['fp32'] },
+    { gpu: 'T4', results: 1 },
+  ]);
+});
+
+test.each([
+  ['size,FP32 ms\n8,-1', 'line 2'],
+  ['size,FP32 ms\n8,1,5', '3 cells'],
+  ['{"format":"gemmlab","version":2}', 'newer'],
+  ['1\n'.repeat(1_000_002), 'rows'],
+])('bad file %# is refused with its cause', async (text, cause) => {
+  await expect(read(text)).rejects.toThrow(cause);
+});
+
+test('a workbook is refused by its stated unpacked size', async () => {
+  const bytes = Buffer.from(zipSync({ 'xl/workbook.xml': strToU8('<workbook/>') }, { level: 0 }));
+  bytes.writeUInt32LE(2e8, bytes.indexOf('PK\x01\x02') + 24);
+  await expect(read(bytes)).rejects.toThrow('100 MB');
+});
+
+test('a run is saved once, a built-in one never, and a failure saves none', async () => {
+  const store = openStore(':memory:');
+  const own = { run: sampleRun(), results: [sampleResult(1)] };
+  const { runs } = await read(exportRuns([own, own, publishedRun('t4-sgemm')], 'json').text);
+  const broken = { run: sampleRun({ id: 'b' }), results: [sampleResult(1, { m: 0.5 })] };
+  expect(() => store.addRuns([...runs, broken])).toThrow();
+  expect(store.addRuns(runs)).toEqual(['added', 'present', 'built-in']);
+  store.close();
+});
+
+const names = fc.string({ unit: fc.constantFrom(...`=+-@'",;|\t\n a矩é`), minLength: 1 });
+const times = fc.double({ min: 1e-9, max: 1e9, noNaN: true });
+
+test('JSON loses nothing, and CSV keeps names, problems and times', async () => {
+  const roundTrip = fc.asyncProperty(names, times, async (name, timeMs) => {
+    const run = sampleRun({ name, tags: [name], state: 'running' });
+    const results = [sampleResult(timeMs), detailedResult()];
+    const own = { run, results, kernelFile: { name: 'a.cu', source: name } };
+    const json = await read(exportRuns([own], 'json').text);
+    expect(json.runs).toEqual([{ ...own, run: { ...run, source: 'imported', state: 'done' } }]);
+    const csv = await read(exportRuns([own], 'csv').text);
+    const kept = results.map(({ problem, timeMs, config }) => ({ problem, timeMs, config }));
+    expect(csv.runs).toMatchObject([
+      { run: { id: run.id, name, environment: run.environment }, results: kept },
+    ]);
+  });
+  await fc.assert(roundTrip, SEEDED);
+}, 60_000);
+
+test('our CSV is read after a spreadsheet has saved it', async () => {
+  const { runs } = await read(
+    'RUN_ID;kernel;precision;m;n;k;time_ms;transfers;created_at\nab;cublas;FP32;1.024;8;8;1,25E-02;FALSE;13.02.2025 03:04',
+  );
+  expect(runs).toMatchObject([
+    {
+      run: { createdAt: '2025-02-13T03:04:00.000Z' },
+      results: [{ timeMs: 0.0125, problem: { m: 1024, transfers: false } }],
+    },
+  ]);
+});
+
+test('garbage and damaged files get a message, and never a crash', async () => {
+  const own = [{ run: sampleRun(), results: [detailedResult()] }];
+  const files = [
+    ...Object.values(FILES),
+    ...['csv', 'json'].map((format) => exportRuns(own, format).text),
+    '',
+  ];
+  const noise = fc.oneof(fc.uint8Array(), names, fc.string());
+  const damage = fc.asyncProperty(
+    fc.constantFrom(...files),
+    fc.nat(),
+    fc.nat(9),
+    noise,
+    async (file, place, cut, added) => {
+      const bytes = Buffer.from(file);
+      const at = place % (bytes.length + 1);
+      const damaged = Buffer.concat([
+        bytes.subarray(0, at),
+        Buffer.from(added),
+        bytes.subarray(at + cut),
+      ]);
+      const outcome = await read(damaged).catch((error) => error);
+      if (outcome instanceof Error) expect(outcome).toBeInstanceOf(UserError);
+      else expect(outcome.runs.length + outcome.preview.questions.length).toBeGreaterThan(0);
+    },
+  );
+  await fc.assert(damage, { ...SEEDED, numRuns: 300 });
+}, 60_000);
