@@ -36,7 +36,7 @@ const terminal = () =>
 const statusesOf = ({ results }) => results.map(({ status }) => status);
 const runsOf = ({ stdout, stderr }) => JSON.parse(stdout || expect.fail(stderr)).runs;
 
-/** Makes a command on the far side print this, until the test ends. */
+/** Replaces a command on the far side with a script, until the test ends. */
 function pretend(command, script) {
   const file = join(sshd.remoteBin, command);
   writeFileSync(file, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
@@ -124,7 +124,7 @@ sshTest('a dropped connection interrupts the run, and resume goes back there', a
   const sweep = user.start(`${SLOW} --ssh box`);
   await sweep.says(/\[1\/3\]/);
   process.kill(sshd.lastSshPid(), 'SIGKILL');
-  expect((await sweep.ended).stderr).toMatch(/The connection to box was lost/);
+  expect((await sweep.ended).stderr).toMatch(/The connection to box was lost\. It ended without/);
   expect((await expectResumable(user, 'interrupted')).stderr).toContain('cpu on box');
 });
 
@@ -156,9 +156,9 @@ slurmTest('a queued job shows as waiting, and is given up at Ctrl-C or a kill', 
     for (const stop of stops) {
       const sweep = terminal().start(`${QUICK} ${where} --slurm`, '-p shut');
       await sweep.says(/Waiting in the queue of Slurm/);
-      await expect.poll(slurm.jobs).toEqual(['PENDING']);
+      await expect.poll(() => slurm.jobs()).toEqual(['PENDING']);
       stop(sweep);
-      await expect.poll(slurm.jobs).toEqual([]);
+      await expect.poll(() => slurm.jobs()).toEqual([]);
     }
   }
 });
@@ -173,14 +173,16 @@ slurmTest('one target measures while another queues, and both are compared', asy
   expect(status).toBe(0);
 });
 
-slurmTest('Ctrl-C frees a running job, and keeps the results', async () => {
-  const user = terminal();
-  const sweep = user.start(`${SLOW} --ssh box --slurm=`);
+slurmTest('Ctrl-C frees a running job and a queued one, and keeps the results', async () => {
+  const sweep = terminal().start(`${SLOW} --json --ssh box --slurm= --slurm=-pshut`);
   await sweep.says(/\[1\/3\]/);
   sweep.pressCtrlC();
-  expect((await sweep.ended).status).toBe(130);
-  await expect.poll(slurm.jobs).toEqual([]);
-  expect((await user.json('show slow')).run.state).toBe('cancelled');
+  const ended = await sweep.ended;
+  expect(ended.status).toBe(130);
+  expect(ended.stderr).toContain('The wait for Slurm on box (-pshut) was cancelled.');
+  expect(runsOf(ended).map(({ run }) => run.state)).toEqual(['cancelled']);
+  expect(statusesOf(runsOf(ended)[0])).toContain('ok');
+  await expect.poll(() => slurm.jobs()).toEqual([]);
 });
 
 slurmTest('a job that Slurm ends leaves the run interrupted, with no failed result', async () => {

@@ -32,7 +32,8 @@ export class Channel {
     const command = shellOn(target);
     const { child, stderr } = (this.#process = spawnApart(command));
     const finish = (): void => {
-      this.fail(causeIn(stderr(), target) ?? 'The other side closed the connection.');
+      const sinceLogin = stderr().split(this.mark).at(-1) ?? '';
+      this.fail(causeIn(sinceLogin, target) ?? 'It ended without giving a reason.');
       this.#exited.resolve(null);
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     };

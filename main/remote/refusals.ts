@@ -23,9 +23,14 @@ const CAUSES: [pattern: RegExp, cure?: (host: string) => string][] = [
   [/^(srun|slurmstepd): (error|fatal)/],
 ];
 
+const SLURM_PROGRESS = /^srun: job \d+ (queued|has been allocated)/;
+
 /** What ssh, srun or the shell said as it ended. */
 export function causeIn(stderr: string, { ssh = '' }: Target): string | null {
-  const lines = stderr.split('\n').map((line) => line.replace(/^[@\s]+|[@\s]+$/g, ''));
+  const lines = stderr
+    .split('\n')
+    .filter((line) => !SLURM_PROGRESS.test(line))
+    .map((line) => line.replace(/^[@\s]+|[@\s]+$/g, ''));
   for (const [pattern, cure] of [...CAUSES, [/./] as const]) {
     const line = lines.findLast((candidate) => pattern.test(candidate));
     if (line === undefined) continue;

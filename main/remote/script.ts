@@ -42,8 +42,8 @@ if [ "$bytes" -gt 0 ]; then
   head -c "$bytes" >"$partial/archive" || exit 1
   [ "$(wc -c <"$partial/archive")" -eq "$bytes" ] || exit 1
   tar -xJf "$partial/archive" -C "$partial" || exit 1
+  if [ -e "$engine" ] && ! whole; then mv -T "$engine" "$partial/damaged"; fi
   # A rename is atomic. It fails if another sweep's copy came first, which is as good.
-  whole || mv -T "$engine" "$partial/damaged" 2>/dev/null
   mv -T "$partial/gemmlab" "$engine" || whole || exit 1
   rm -rf "$partial"
   touch "$engine"
@@ -71,9 +71,17 @@ rm -r "$folder"
 exec ${command}`;
 }
 
-/** In braces, so that the shell has read all of it before any of it reads stdin. */
+/**
+ * In braces, so that the shell has read all of it before any of it reads stdin. On stderr, the mark
+ * ends what the login printed.
+ */
 export function startScript({ slurm }: Target, mark: string, identity: string): string {
   const onNode = nodeScript(mark, identity);
   const body = slurm === undefined ? onNode : jobScript(slurm, onNode);
-  return `{${helpers(mark)}\nsay '"logged-in"'\n${body}\n}\n`;
+  return `{${helpers(mark)}
+echo ${quoted(mark)} >&2
+say '"logged-in"'
+${body}
+}
+`;
 }

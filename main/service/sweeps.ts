@@ -192,7 +192,9 @@ export class Sweeps {
         return sweeps.map(({ run }) => run.id);
       }),
     );
-    const ended = enqueued.catch(() => undefined).then(() => this.#preparations.delete(ended));
+    const ended: Promise<unknown> = enqueued
+      .catch(() => undefined)
+      .then(() => this.#preparations.delete(ended));
     this.#preparations.add(ended);
     if (!isRemote(target)) this.#lastLocalPreparation = ended;
     return enqueued;
