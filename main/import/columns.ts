@@ -34,6 +34,12 @@ function own<T>(record: Record<string, T> | undefined, key: string): T | undefin
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** `Operation Kind` is still the profiler's `OperationKind`. */
+function asToolsSpellIt(name: string): string {
+  const joined = name.replaceAll(' ', '');
+  return TOOLS.some(({ signature }) => signature.includes(joined)) ? joined : name;
+}
+
 function roleInTool(tool: Tool, names: string[], at: number): ColumnRole {
   const name = names[at] ?? '';
   // A name that comes again is that of the CPU's reference run.
@@ -98,7 +104,7 @@ function groupFigures(columns: FigureColumn[]): FigureColumn[][] {
 /** Roles that the user chose by a column's place apply only to the table that was previewed. */
 export function findColumns(table: Table, options: ImportOptions, isPreviewed: boolean): Columns {
   const { headings } = table;
-  const names = headings.map(wordsOf);
+  const names = headings.map(wordsOf).map(asToolsSpellIt);
   const sample = rowsOf(table).slice(0, SAMPLED_ROWS);
   const tool =
     TOOLS.find(({ signature }) => signature.every((name) => names.includes(name))) ?? null;
