@@ -12,6 +12,8 @@ import { ADDON, IS_CHECKOUT, ROOT } from '../launcher/layout.js';
  * For `npm install -g GIT_URL`, npm runs `npm install` in a temporary clone, and that inherits
  * `--global`. So instead of fetching the devDependencies, it links the clone into the global
  * folder, where the real installation would be written through the link and deleted with the clone.
+ * It also deletes the dependencies that were already unpacked there, which is why package.json has
+ * them bundled.
  */
 function unlinkTemporaryClone() {
   const { _PACOTE_NO_PREPARE_: isTemporaryClone, npm_config_global_prefix: prefix } = process.env;
