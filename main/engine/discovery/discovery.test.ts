@@ -176,12 +176,12 @@ describe('a missing library disables only what needs it', () => {
   }
 
   test.for([
-    ['cuBLAS', gpu, ({ name }) => name === 'cublas'],
+    ['cuBLAS', gpu, ({ name }) => ['cublas', 'cublas-padded'].includes(name)],
     ['NVML', gpu, () => false],
     ['CUDA headers', gpu, ({ needsHeaders }) => needsHeaders],
     ['NVRTC', gpu, ({ deviceKind }) => deviceKind === 'cuda'],
     ['NVRTC', cpu, () => false],
-    ['OpenBLAS', cpu, ({ name }) => name === 'openblas'],
+    ['OpenBLAS', cpu, ({ name }) => ['openblas', 'openblas-padded'].includes(name)],
   ])('%s', ([missing, selected, needsIt]) => {
     expect(disabledWithout(missing, selected)).toEqual(KERNELS.filter(needsIt));
   });
