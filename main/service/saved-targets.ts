@@ -1,7 +1,7 @@
 /** The remote targets that the window offers. Saving one does not connect to it. */
 import type { LabEvent } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
-import { isRemote, type SavedTarget } from '../../core/target.ts';
+import { isRemote, targetLabel, type SavedTarget } from '../../core/target.ts';
 import { deleteTarget, listTargets, saveTarget } from '../../db/targets.ts';
 import { checkTargets } from '../remote/connections.ts';
 import type { History } from './history.ts';
@@ -25,6 +25,9 @@ export class SavedTargets {
     const name = given.trim();
     if (name === '' || name.length > MAX_NAME_LENGTH) {
       throw new UserError(`A target needs a name of up to ${MAX_NAME_LENGTH} characters.`);
+    }
+    if (name.toLowerCase() === targetLabel()) {
+      throw new UserError(`"${name}" is this machine's own name: choose another.`);
     }
     if (!isRemote(target)) throw new UserError('A target needs an SSH host, Slurm, or both.');
     checkTargets([target]);

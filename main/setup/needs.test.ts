@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SETUP_PARTS } from '../../core/setup.ts';
-import { gpuMachine } from './machine.fixture.ts';
+import { gpuMachine } from '../../tests/support/gpu-machine.ts';
 import { condaSpecs } from './conda.ts';
 import { needsOf } from './needs.ts';
 import { pipRequirements } from './pip.ts';

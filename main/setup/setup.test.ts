@@ -4,7 +4,7 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../tests/support/scratch.ts';
 import { pipTest, serveWheels } from '../../tests/support/wheels.ts';
 import { installPrefixes, libraryFolders } from '../engine/discovery/places.ts';
-import { gpuMachine } from './machine.fixture.ts';
+import { gpuMachine } from '../../tests/support/gpu-machine.ts';
 import { Setup } from './setup.ts';
 
 afterEach(() => vi.unstubAllEnvs());

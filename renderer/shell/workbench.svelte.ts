@@ -1,4 +1,6 @@
 import { createContext } from 'svelte';
+import type { StartedRuns } from '../../core/api.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { SweepRequest } from '../../core/sweep.ts';
 import type { SavedTarget } from '../../core/target.ts';
 import { lab } from '../api/client.svelte.ts';
@@ -34,11 +36,16 @@ export class Workbench {
   async startSweep(request: SweepRequest): Promise<void> {
     const { also } = this.targets;
     const askedAt = location.hash;
-    const { runIds, refusals = [] } = await lab.startSweep({ ...request, ...this.place(also) });
+    // After a wait in a queue, the user may be busy on another page.
+    const hasLeft = (): boolean => location.hash !== askedAt;
+    const started = lab.startSweep({ ...request, ...this.place(also) });
+    const { runIds, refusals = [] } = await started.catch((error: unknown): StartedRuns => {
+      if (!hasLeft()) throw error;
+      return { runIds: [], refusals: [messageOf(error)] };
+    });
     this.targets.refusals = refusals;
     const [runId] = runIds;
-    // After a wait in a queue, the user may be busy on another page.
-    if (!runId || location.hash !== askedAt) return;
+    if (!runId || hasLeft()) return;
     const isSeveral = also.length > 0 && runIds.length > 1;
     navigate(isSeveral ? { page: 'compare', runIds } : { page: 'run', runId });
   }

@@ -77,6 +77,7 @@
 
   .foot {
     position: relative;
+    min-height: 28px;
     padding: 0 6px var(--space-1) var(--space-3);
   }
 </style>

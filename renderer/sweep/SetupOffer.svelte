@@ -1,5 +1,6 @@
 <!-- @component Offers to fetch the libraries that this machine's GPU lacks, and shows how it goes. -->
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import { formatBytes } from '../../core/format.ts';
   import type { Machine } from '../../core/machine.ts';
   import { lackingParts, offerText, partsText, setupProgressText } from '../../core/setup.ts';
@@ -18,6 +19,16 @@
   const lacking = $derived(hasGpu ? lackingParts(machine.libraries) : []);
   const progress = $derived(setup.status.value?.progress ?? null);
   const step = $derived.by(nextStep);
+
+  // The good news is said once, and must not hide what another card lacks.
+  onDestroy(() => {
+    if (setup.ending === 'done') setup.ending = null;
+  });
+
+  /** The second half of a double click would take the next step, which is Cancel. */
+  function onclick({ detail: clicks }: MouseEvent): void {
+    if (clicks <= 1) void step.act();
+  }
 
   /** One button serves every step, so that the keyboard's place is kept. */
   function nextStep(): { text: string; label: string; act: () => Promise<void> } {
@@ -54,7 +65,7 @@
   <Notice tone="info">
     <div class="offer">
       <p role="status">{step.text}</p>
-      <button class={{ primary: step.label !== 'Cancel' }} onclick={() => step.act()}>
+      <button class={{ primary: step.label !== 'Cancel' }} {onclick}>
         {step.label}
       </button>
       {#if setup.plan}<button onclick={() => (setup.plan = null)}>Not now</button>{/if}

@@ -3,7 +3,7 @@
   import { deviceFacts } from '../../core/display/device-facts.ts';
   import { knownFacts } from '../../core/display/facts.ts';
   import type { Machine } from '../../core/machine.ts';
-  import { targetLabel, type SavedTarget } from '../../core/target.ts';
+  import type { SavedTarget } from '../../core/target.ts';
   import { Action } from '../api/action.svelte.ts';
   import { lab } from '../api/client.svelte.ts';
   import { navigate } from '../shell/router.svelte.ts';
@@ -41,7 +41,10 @@
     <button aria-label="Use {name}" onclick={use}>Use</button>
     <button aria-label="Remove {name}" onclick={onRemove}>Remove</button>
   {/snippet}
-  <p><code>{targetLabel(target)}</code></p>
+  <p class="row muted">
+    {#if target.ssh !== undefined}<code>ssh {target.ssh}</code>{/if}
+    {#if target.slurm !== undefined}<code>srun {target.slurm}</code>{/if}
+  </p>
   <ActionError action={testing} />
   {#if found}
     {const { devices, environment, libraries } = $derived(found)}

@@ -1,6 +1,6 @@
 import { H100 } from '../../core/runs.fixture.ts';
 import { SETUP_PARTS } from '../../core/setup.ts';
-import { madeUpMachine } from '../../tests/support/made-up-machine.ts';
+import { madeUpMachine } from './made-up-machine.ts';
 
 /** A machine with the libraries that `versions` names. A null capability means that it has no GPU. */
 export function gpuMachine(versions, computeCapability = 90) {
