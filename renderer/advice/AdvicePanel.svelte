@@ -6,7 +6,7 @@
   import { formatRatio, formatTimeMs } from '../../core/format.ts';
   import Badge from '../ui/Badge.svelte';
   import Panel from '../ui/Panel.svelte';
-  import type { Tone } from '../ui/tone.ts';
+  import type { Tone } from '../../core/display/tone.ts';
 
   const { advice, aside }: { advice: Advice; aside?: Snippet } = $props();
 

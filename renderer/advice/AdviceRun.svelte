@@ -7,7 +7,7 @@
   import { hrefOf } from '../shell/routes.ts';
   import Loaded from '../ui/Loaded.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { deviceName } from '../ui/run-text.ts';
+  import { deviceName } from '../../core/display/run-text.ts';
   import AdvicePanel from './AdvicePanel.svelte';
 
   const { runId }: { runId: string } = $props();

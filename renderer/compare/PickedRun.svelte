@@ -3,7 +3,7 @@
   import type { Run } from '../../core/run.ts';
   import { hrefOf } from '../shell/routes.ts';
   import Provenance from '../ui/Provenance.svelte';
-  import { deviceName } from '../ui/run-text.ts';
+  import { deviceName } from '../../core/display/run-text.ts';
   import RunTags from '../ui/RunTags.svelte';
   import LiveRun from './LiveRun.svelte';
 

@@ -5,7 +5,7 @@
   import { liveQuery } from '../api/query.svelte.ts';
   import { navigate } from '../shell/router.svelte.ts';
   import Panel from '../ui/Panel.svelte';
-  import { deviceName, formatDate } from '../ui/run-text.ts';
+  import { deviceName, formatDate } from '../../core/display/run-text.ts';
   import type { CompareRoute } from './addresses.ts';
   import PickedRun from './PickedRun.svelte';
 

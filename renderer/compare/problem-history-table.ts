@@ -5,7 +5,7 @@ import type { Change, HistoryPoint, ProblemHistory } from '../../core/problem-hi
 import type { Run } from '../../core/run.ts';
 import { hrefOf } from '../shell/routes.ts';
 import { warningTags } from '../../core/display/result-columns.ts';
-import { formatDate, sourceTag } from '../ui/run-text.ts';
+import { formatDate, sourceTag } from '../../core/display/run-text.ts';
 import type { Cell, Column } from '../ui/table.ts';
 import { sideCell, verdictTag } from '../../core/display/comparison-tables.ts';
 

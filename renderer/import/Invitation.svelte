@@ -4,7 +4,7 @@
   import type { Action } from '../api/action.svelte.ts';
   import ActionButton from '../ui/ActionButton.svelte';
   import Facts from '../ui/Facts.svelte';
-  import { knownFacts } from '../ui/facts.ts';
+  import { knownFacts } from '../../core/display/facts.ts';
   import Panel from '../ui/Panel.svelte';
   import { intake } from './intake.svelte.ts';
 

@@ -3,7 +3,7 @@ import type { LeftOut, SaveOutcome } from '../../core/import.ts';
 import type { ImportedRun } from '../../core/upload.ts';
 import { hrefOf } from '../shell/routes.ts';
 import type { Column } from '../ui/table.ts';
-import type { Tag } from '../ui/tone.ts';
+import type { Tag } from '../../core/display/tone.ts';
 
 const KERNELS_NAMED = 3;
 

@@ -2,7 +2,7 @@
   import { functionFacts } from '../../core/inspection-facts.ts';
   import type { Inspection } from '../../core/inspection.ts';
   import Facts from '../ui/Facts.svelte';
-  import { knownFacts } from '../ui/facts.ts';
+  import { knownFacts } from '../../core/display/facts.ts';
   import Notice from '../ui/Notice.svelte';
   import CodeListing from './CodeListing.svelte';
 

@@ -9,7 +9,7 @@
   import ActionError from '../ui/ActionError.svelte';
   import Badge from '../ui/Badge.svelte';
   import Facts from '../ui/Facts.svelte';
-  import { ifKnown, knownFacts } from '../ui/facts.ts';
+  import { ifKnown, knownFacts } from '../../core/display/facts.ts';
   import Panel from '../ui/Panel.svelte';
   import Code from './Code.svelte';
 

@@ -9,7 +9,7 @@
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { formatDate, sourceTag } from '../ui/run-text.ts';
+  import { formatDate, sourceTag } from '../../core/display/run-text.ts';
   import type { Column } from '../ui/table.ts';
   import VersionChange from './VersionChange.svelte';
 

@@ -6,7 +6,7 @@ import { isFailure } from '../../core/result.ts';
 import { groupsOf, likenessKey, maxBy } from '../../core/results-grouping.ts';
 import type { RatedResult, RatedRun } from '../../core/run.ts';
 import { countTags, warningTags } from '../../core/display/result-columns.ts';
-import type { Tag } from '../ui/tone.ts';
+import type { Tag } from '../../core/display/tone.ts';
 
 export interface ProblemVerdict {
   label: string;

@@ -4,7 +4,7 @@
   import { liveRuns } from '../api/runs.svelte.ts';
   import { hrefOf } from '../shell/routes.ts';
   import Notice from '../ui/Notice.svelte';
-  import { deviceName } from '../ui/run-text.ts';
+  import { deviceName } from '../../core/display/run-text.ts';
 
   const { run }: { run: Run } = $props();
 

@@ -6,7 +6,7 @@
   import { hrefOf } from '../shell/routes.ts';
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
-  import { deviceName, formatDate } from '../ui/run-text.ts';
+  import { deviceName, formatDate } from '../../core/display/run-text.ts';
   import RunTags from '../ui/RunTags.svelte';
   import { Action } from '../api/action.svelte.ts';
   import ActionError from '../ui/ActionError.svelte';

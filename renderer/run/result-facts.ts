@@ -2,7 +2,7 @@
 import { formatError, formatPercent, formatRate, formatTimeMs } from '../../core/format.ts';
 import type { Problem } from '../../core/problem.ts';
 import type { Check, Result } from '../../core/result.ts';
-import { ifKnown, knownFacts, withUnit, type Fact } from '../ui/facts.ts';
+import { ifKnown, knownFacts, withUnit, type Fact } from '../../core/display/facts.ts';
 
 export interface FactGroup {
   title: string;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { liveRuns } from '../api/runs.svelte.ts';
   import { OWN_SOURCES } from '../history/filters.ts';
-  import { formatDate } from '../ui/run-text.ts';
+  import { formatDate } from '../../core/display/run-text.ts';
   import { hrefOf } from './routes.ts';
   import { getWorkbench } from './workbench.svelte.ts';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Tag } from './tone.ts';
+  import type { Tag } from '../../core/display/tone.ts';
 
   const { text, tone }: Tag = $props();
 </script>

@@ -1,6 +1,6 @@
 <!-- @component Labelled values: in two columns, or with `inline` side by side. -->
 <script lang="ts">
-  import type { Fact } from './facts.ts';
+  import type { Fact } from '../../core/display/facts.ts';
 
   const { facts, inline = false }: { facts: Fact[]; inline?: boolean } = $props();
 </script>

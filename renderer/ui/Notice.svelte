@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Tone } from './tone.ts';
+  import type { Tone } from '../../core/display/tone.ts';
 
   const { tone, children }: { tone: Tone; children: Snippet } = $props();
 </script>

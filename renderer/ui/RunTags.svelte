@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Run } from '../../core/run.ts';
   import Badge from './Badge.svelte';
-  import { runTags, userTags } from './run-text.ts';
+  import { runTags, userTags } from '../../core/display/run-text.ts';
 
   const { run }: { run: Run } = $props();
 </script>

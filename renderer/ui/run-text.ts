@@ -1,1 +1,0 @@
-export * from '../../core/display/run-text.ts';
