@@ -15,6 +15,8 @@ export const MIGRATIONS: readonly string[] = [
     state TEXT NOT NULL,
     claim TEXT, -- names the lock of the process that is measuring it
     created_at TEXT,
+    saved_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+    listed_at TEXT AS (coalesce(created_at, saved_at)), -- so an undated import starts at the top
     preset TEXT,
     group_id TEXT,
     device_name TEXT AS (environment ->> '$.device.name'),
@@ -33,11 +35,11 @@ export const MIGRATIONS: readonly string[] = [
     skipped_count INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX runs_by_name ON runs (name);
-  CREATE INDEX runs_by_date ON runs (trashed, created_at);
-  CREATE INDEX runs_by_device ON runs (trashed, device_name, created_at);
+  CREATE INDEX runs_by_date ON runs (trashed, listed_at);
+  CREATE INDEX runs_by_device ON runs (trashed, device_name, listed_at);
   CREATE INDEX runs_by_source ON runs (source);
   CREATE INDEX runs_by_tags ON runs (trashed, tags);
-  CREATE INDEX runs_by_group ON runs (trashed, group_id, created_at);
+  CREATE INDEX runs_by_group ON runs (trashed, group_id, listed_at);
 
   CREATE VIRTUAL TABLE run_search USING fts5 (
     search_text, content = '', contentless_delete = 1, tokenize = 'trigram case_sensitive 1'
@@ -108,19 +110,9 @@ export const MIGRATIONS: readonly string[] = [
     time_high_ms REAL,
     rel_error REAL,
     precision_error REAL,
-    details TEXT NOT NULL, -- JSON: sampling, check, sensors, sustained, config
+    details TEXT NOT NULL, -- JSON: sampling, check, sensors, sustained, config and launched, where known
     PRIMARY KEY (run_id, position)
   ) STRICT;
   CREATE INDEX results_by_problem ON results (m, n, k, op, precision, run_id);
-
-  CREATE TRIGGER count_result AFTER INSERT ON results BEGIN
-    UPDATE runs SET
-      ok_count = ok_count + (new.status = 'ok'),
-      wrong_count = wrong_count + (new.status = 'wrong'),
-      unsupported_count = unsupported_count + (new.status = 'unsupported'),
-      failed_count = failed_count + (new.status = 'failed'),
-      skipped_count = skipped_count + (new.status = 'skipped')
-    WHERE id = new.run_id;
-  END;
   `,
 ];

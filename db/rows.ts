@@ -1,6 +1,6 @@
 /** Runs and results as the tables hold them. */
 import type { Problem } from '../core/problem.ts';
-import type { Result, Status } from '../core/result.ts';
+import { makeResult, type Result, type Status } from '../core/result.ts';
 import type { Run } from '../core/run.ts';
 
 /** Column names by field name, from which both the SELECT and the INSERT are written. */
@@ -16,8 +16,12 @@ function selectFrom(table: string, columns: Columns): string {
   return `SELECT ${aliased.join(', ')} FROM ${table}`;
 }
 
-function insertInto(table: string, columns: Columns): string {
-  const parameters = Object.keys(columns).map((field) => `@${field}`);
+function insertInto(
+  table: string,
+  columns: Columns,
+  parameterOf = (field: string) => `@${field}`,
+): string {
+  const parameters = Object.keys(columns).map(parameterOf);
   return `INSERT INTO ${table} (${Object.values(columns).join(', ')}) VALUES (${parameters.join(', ')})`;
 }
 
@@ -63,10 +67,16 @@ export const EDIT_RUN = `
     search_text = @searchText
   WHERE id = @id`;
 export const SELECT_RESULTS = selectFrom('results', RESULT_COLUMNS);
-export const INSERT_RESULT = insertInto('results', {
-  ...columnsOf(['runId', 'position']),
-  ...RESULT_COLUMNS,
-});
+/** Binds by place, which costs a large import far less than by name: see `resultToValues`. */
+export const INSERT_RESULT = insertInto(
+  'results',
+  { ...columnsOf(['runId', 'position']), ...RESULT_COLUMNS },
+  () => '?',
+);
+const COUNT_INCREASES = Object.entries(COUNT_COLUMNS).map(
+  ([status, column]) => `${column} = ${column} + @${status}`,
+);
+export const ADD_TO_COUNTS = `UPDATE runs SET ${COUNT_INCREASES.join(', ')} WHERE id = @runId`;
 
 type NewRunRow = Omit<Run, 'environment' | 'method' | 'tags'> & {
   tags: string;
@@ -131,28 +141,54 @@ export function rowToCounts({
   return { ok, wrong, unsupported, failed, skipped };
 }
 
-export function resultToRow(result: Result): ResultRow {
-  const { problem, sampling, check, sensors, sustained, config, launched, ...outcome } = result;
-  return {
-    ...problem,
-    ...outcome,
-    transfers: problem.transfers === null ? null : Number(problem.transfers),
-    wrongOnPurpose: Number(outcome.wrongOnPurpose),
-    details: JSON.stringify({
-      sampling,
-      check,
-      sensors,
-      sustained,
-      config,
-      launched,
-    } satisfies Details),
-  };
+/** What is unknown is left out, and most imported results know none of it. */
+function detailsToText({ sampling, check, sensors, sustained, config, launched }: Details): string {
+  return JSON.stringify({
+    sampling: sampling ?? undefined,
+    check: check ?? undefined,
+    sensors: sensors ?? undefined,
+    sustained: sustained ?? undefined,
+    config: config ?? undefined,
+    launched,
+  } satisfies Record<keyof Details, unknown>);
+}
+
+/** In the order of `RESULT_COLUMNS`. */
+export function resultToValues(result: Result): (string | number | null)[] {
+  const { problem } = result;
+  return [
+    problem.op,
+    problem.precision,
+    problem.outputType,
+    problem.m,
+    problem.n,
+    problem.k,
+    problem.layout,
+    problem.order,
+    problem.lda,
+    problem.ldb,
+    problem.ldc,
+    problem.alpha,
+    problem.beta,
+    problem.cache,
+    problem.transfers === null ? null : Number(problem.transfers),
+    result.kernel,
+    result.status,
+    result.reason,
+    Number(result.wrongOnPurpose),
+    detailsToText(result),
+    result.timeMs,
+    result.timeLowMs,
+    result.timeHighMs,
+    result.relError,
+    result.precisionError,
+  ];
 }
 
 export function rowToResult(row: ResultRow): Result {
   const { kernel, status, reason, wrongOnPurpose, details, ...rest } = row;
   const { timeMs, timeLowMs, timeHighMs, relError, precisionError, ...problem } = rest;
-  return {
+  return makeResult({
     problem: { ...problem, transfers: row.transfers === null ? null : row.transfers === 1 },
     kernel,
     status,
@@ -163,6 +199,6 @@ export function rowToResult(row: ResultRow): Result {
     timeHighMs,
     relError,
     precisionError,
-    ...(JSON.parse(details) as Details),
-  };
+    ...(JSON.parse(details) as Partial<Details>),
+  });
 }

@@ -25,7 +25,7 @@ test.each([
   [{ search: '_%' }, []],
   [{ search: 'upgrade h100' }, ['b']],
   [{ search: "' OR 1 -- \0 NEAR(*" }, []],
-  [{ search: 'night' }, ['a', 'c']],
+  [{ search: 'night' }, ['c', 'a']],
   [{ search: 'T4 odd' }, ['t4-odd-sizes']],
   [{ tag: 'night' }, ['c']],
   [{ gpu: 'NVIDIA H100 80GB HBM3' }, ['b', 'a']],
@@ -33,6 +33,7 @@ test.each([
   [{ sources: ['imported'] }, ['c']],
   [dayBounds('2020-03-02', '2020-03-02'), ['b']],
   [dayBounds('', '2020-03-01'), ['a']],
+  [{ since: '2020-03-02T00:00:00Z', search: 'night' }, []],
   [{ groupId: 'g' }, ['b']],
   [{ runIds: ['t4-sgemm', 'a', 'gone'] }, ['a', 't4-sgemm']],
 ])('%j finds %j', (filter, expected) => {

@@ -33,8 +33,8 @@ function conditionOf(filter: RunFilter): Condition {
     ['device_name = ?', filter.gpu],
     [inList('+source'), filter.sources], // Not by its index, which is not in order of date.
     ['? IN (SELECT value FROM json_each(tags))', filter.tag],
-    ['created_at >= ?', asStored(filter.since)],
-    ['created_at < ?', asStored(filter.before)],
+    ['created_at NOT NULL AND listed_at >= ?', asStored(filter.since)],
+    ['created_at NOT NULL AND listed_at < ?', asStored(filter.before)],
     [inList('id'), filter.runIds],
     ['group_id = ?', filter.groupId],
     ...wordsOf(filter.search).map((word): [string, string] => ['instr(search_text, ?)', word]),
@@ -72,7 +72,8 @@ function matchingPublished(sql: Prepare, filter: RunFilter): RunSummary[] {
   const query = `
     SELECT id FROM (
       SELECT value ->> 'id' AS id, value ->> 'source' AS source, value ->> 'tags' AS tags,
-        value ->> 'createdAt' AS created_at, value ->> 'groupId' AS group_id,
+        value ->> 'createdAt' AS created_at, value ->> 'createdAt' AS listed_at,
+        value ->> 'groupId' AS group_id,
         value ->> 'searchText' AS search_text, 0 AS trashed,
         value ->> 'environment' ->> '$.device.name' AS device_name
       FROM json_each(?)
@@ -97,7 +98,7 @@ export function findRuns(
 ): { saved: RunRow[]; published: RunSummary[] } {
   const { limit = Number.MAX_SAFE_INTEGER, offset = 0 } = filter;
   const { sql: where, values } = narrowed(sql, filter);
-  const page = `${SELECT_RUNS} WHERE ${where} ORDER BY created_at DESC, serial DESC LIMIT ? OFFSET ?`;
+  const page = `${SELECT_RUNS} WHERE ${where} ORDER BY listed_at DESC, serial DESC LIMIT ? OFFSET ?`;
   const saved = holdsSource(sql, filter) ? sql<RunRow>(page).all(...values, limit, offset) : [];
   if (saved.length === limit) return { saved, published: [] };
 

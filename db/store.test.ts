@@ -43,7 +43,7 @@ test('a run, its plan and its results come back as they went in', () => {
   });
 });
 
-test('runs are listed newest first, and found by id, name or prefix', () => {
+test('runs are listed newest first, an undated one as of its saving, and found by id, name or prefix', () => {
   store.createRun(sampleRun({ id: 'abc2', name: 'twin', createdAt: '2025-02-01T00:00:00Z' }), null);
   store.createRun(sampleRun({ id: 'abc1', name: 'twin' }), null);
   store.createRun(sampleRun({ id: 'def0', name: 'abc', createdAt: null }), null);
@@ -52,7 +52,7 @@ test('runs are listed newest first, and found by id, name or prefix', () => {
       .listRuns()
       .slice(0, 4)
       .map(({ id }) => id),
-  ).toEqual(['abc2', 'abc1', 'def0', 't4-tensor-cores']);
+  ).toEqual(['def0', 'abc2', 'abc1', 't4-tensor-cores']);
   expect(['abc1', 'abc', 'd', 't4-o'].map((text) => store.resolveRun(text).id)).toEqual([
     'abc1',
     'def0',

@@ -1,0 +1,40 @@
+/** An open database, whose statements are prepared once and whose failures are put into words. */
+import type Database from 'better-sqlite3';
+import { openDatabase } from './database.ts';
+import { explainingFailures } from './failures.ts';
+import type { Prepare } from './run-search.ts';
+
+export class Connection {
+  readonly #file: string;
+  readonly #db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(file: string) {
+    this.#file = file;
+    this.#db = openDatabase(file);
+  }
+
+  readonly prepare: Prepare = <Row>(text: string) => {
+    const statement = this.#statements.get(text) ?? this.#db.prepare(text);
+    this.#statements.set(text, statement);
+    return statement as Database.Statement<unknown[], Row>;
+  };
+
+  read<T>(work: (prepare: Prepare) => T): T {
+    return explainingFailures(this.#file, () => work(this.prepare));
+  }
+
+  /** One transaction. It takes the write lock first, so that what `work` reads still holds. */
+  write<T>(work: (prepare: Prepare) => T): T {
+    return this.read((prepare) => this.#db.transaction(work).immediate(prepare));
+  }
+
+  /** It differs whenever another connection has written. */
+  dataVersion(): unknown {
+    return this.read(() => this.#db.pragma('data_version', { simple: true }));
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+}
