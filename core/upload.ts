@@ -39,11 +39,11 @@ export interface UploadPreview extends ImportPreview {
   runs: ImportedRun[];
 }
 
+/** `name` is the sentence's subject. The size is not quoted, since a pipe's is never learnt. */
 export function refuseIfTooLarge({ name, sizeBytes }: UploadStart): void {
   if (sizeBytes <= MAX_IMPORT_BYTES) return;
-  const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6)} MB`;
   throw new UserError(
-    `${name} is ${megabytes(sizeBytes)}, and at most ${megabytes(MAX_IMPORT_BYTES)} can be imported: split it.`,
+    `${name} is over the ${MAX_IMPORT_BYTES / 1e6} MB that can be imported: split it.`,
   );
 }
 

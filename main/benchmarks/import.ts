@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openStore } from '../../db/store.ts';
 import { runsToCsv } from '../export/csv.ts';
 import { readImport } from '../import/index.ts';
+import { createLab } from '../service/lab.ts';
 
 const ROW_COUNTS = [25_000, 50_000, 100_000, 200_000];
 
@@ -21,20 +21,17 @@ async function ownCsv(rows: number): Promise<string> {
   return runsToCsv(runs);
 }
 
+/** As `gemmlab import` does it, the start of its thread included. */
 async function measure(text: string, databaseFile: string): Promise<Record<string, number>> {
   const bytes = Buffer.from(text);
-  const store = openStore(databaseFile);
   const [start, cpuStart] = [performance.now(), process.cpuUsage()];
-  const { runs } = await readImport({ name: 'table', bytes });
-  const read = performance.now();
-  store.addRuns(runs);
-  store.close();
+  const lab = createLab({ databaseFile });
+  await lab.importFiles([{ file: { name: 'table', bytes }, options: {} }]);
+  await lab.close();
   const [end, { user, system }] = [performance.now(), process.cpuUsage(cpuStart)];
   const figures = {
     MB: bytes.length / 1e6,
-    'read s': (read - start) / 1e3,
-    'save s': (end - read) / 1e3,
-    'total s': (end - start) / 1e3,
+    'elapsed s': (end - start) / 1e3,
     'CPU s': (user + system) / 1e6,
   };
   return Object.fromEntries(

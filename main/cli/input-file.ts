@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { UserError, messageOf } from '../../core/errors.ts';
-import { MAX_IMPORT_BYTES, type ImportFile } from '../../core/import.ts';
+import type { ImportFile } from '../../core/import.ts';
 import { refuseIfTooLarge } from '../../core/upload.ts';
 import { codeOf } from '../../db/failures.ts';
 
@@ -17,9 +17,7 @@ async function readWithinLimit(name: string, stream: AsyncIterable<Buffer>): Pro
   for await (const chunk of stream) {
     chunks.push(chunk);
     sizeBytes += chunk.length;
-    if (sizeBytes > MAX_IMPORT_BYTES) {
-      throw new UserError(`${name} is over the ${MAX_IMPORT_BYTES / 1e6} MB that can be imported.`);
-    }
+    refuseIfTooLarge({ name, sizeBytes });
   }
   return Buffer.concat(chunks);
 }

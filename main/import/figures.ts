@@ -102,7 +102,7 @@ export class FigureReader {
 }
 
 function splitFigure(cell: Cell): [digits: Cell, suffix: string] {
-  if (typeof cell === 'number' || /^[\d.]+$/.test(cell)) return [cell, ''];
+  if (typeof cell === 'number' || /^[\d.,]+$/.test(cell)) return [cell, ''];
   const [, digits = '', suffix = ''] = (cell.length < 100 ? FIGURE.exec(tidy(cell)) : null) ?? [];
   return [digits, suffix];
 }

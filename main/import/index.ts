@@ -3,13 +3,14 @@ import { UserError } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
 import type { ImportFile, ImportOptions, ImportPreview, PreviewRun } from '../../core/import.ts';
 import type { RunWithResults } from '../../core/run.ts';
+import { refuseIfTooLarge } from '../../core/upload.ts';
 import { decode } from './decode.ts';
 import { readOtherTables } from './other-tables.ts';
 import { isOwnCsv, readOwnCsv } from './own-csv.ts';
 import { isJson, readOwnJson } from './own-json.ts';
 import type { Reading, Request } from './reading.ts';
 import { Remarks } from './remarks.ts';
-import { checkSize, placeOf, type Sheet } from './sheet.ts';
+import { placeOf, type Sheet } from './sheet.ts';
 import { splitText } from './split.ts';
 import { isWorkbook, splitWorkbook } from './workbook.ts';
 
@@ -31,7 +32,7 @@ function readSheets(sheets: Sheet[], request: Request): Reading {
 }
 
 async function readContent(bytes: Uint8Array, request: Request): Promise<Reading> {
-  checkSize(bytes.length);
+  refuseIfTooLarge({ name: 'It', sizeBytes: bytes.length });
   if (isWorkbook(bytes)) return readSheets(await splitWorkbook(bytes), request);
   const text = decode(bytes, request.remarks);
   if (!/\S/.test(text)) throw new UserError('It is empty.');

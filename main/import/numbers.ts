@@ -5,6 +5,8 @@ import { placeOf, type Cell, type Row, type Sheet } from './sheet.ts';
 
 /** Has one reading only, and is by far the commonest. */
 const PLAIN = /^-?(?:\d+|0\.\d+|\d+\.(?:\d{1,2}|\d{4,}))$/;
+/** The same, with a decimal comma. */
+const PLAIN_COMMA = /^-?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,}))$/;
 const SPELLING: Record<DecimalMark, RegExp> = {
   point:
     /^[+-]?(?:[1-9]\d{0,2}(?:,\d{2})*(?:[, '’_]\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i,
@@ -13,8 +15,11 @@ const SPELLING: Record<DecimalMark, RegExp> = {
 /** `1.234e-05` is never 1234e-05. */
 const GROUPED_MANTISSA = { point: /,.*e/i, comma: /\..*e/i };
 
+const ALREADY_TIDY = /^[\w.,]*$/;
+
 /** Full-width digits, unusual spaces and minus signs, and Excel's ways to keep a cell as text. */
 export function tidy(text: string): string {
+  if (ALREADY_TIDY.test(text)) return text;
   return text
     .normalize('NFKC')
     .replace(/−/g, '-')
@@ -86,6 +91,7 @@ export class NumberReader {
     const fitting = (value: number | null): number | null =>
       value !== null && fits(value) ? value : null;
     if (typeof cell === 'number' || PLAIN.test(cell)) return fitting(Number(cell));
+    if (PLAIN_COMMA.test(cell)) return fitting(Number(cell.replace(',', '.')));
     const text = tidy(cell);
     const [point, comma] = [fitting(readWith(text, 'point')), fitting(readWith(text, 'comma'))];
     if (point === null || comma === null || point === comma) return point ?? comma;

@@ -63,12 +63,14 @@ export class OwnCells {
 
   flag(name: string): boolean | null {
     const text = textOf(this.#cell(name));
+    if (text === '') return null;
     if (TRUE.test(text)) return true;
     return FALSE.test(text) ? false : this.#unknown(name, 'true or false');
   }
 
   choice<Value extends string>(name: string, values: readonly Value[]): Value | null {
     const text = textOf(this.#cell(name));
+    if (text === '') return null;
     const value =
       values.find((each) => each === text) ??
       values.find((each) => each.toLowerCase() === text.toLowerCase());

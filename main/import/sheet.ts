@@ -1,6 +1,6 @@
 /** Rows of cells: what text and workbooks are both turned into, and the limits on them. */
 import { UserError } from '../../core/errors.ts';
-import { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS, type PreviewTable } from '../../core/import.ts';
+import { MAX_IMPORT_ROWS, type PreviewTable } from '../../core/import.ts';
 
 const PREVIEW_ROWS = 8;
 
@@ -48,12 +48,6 @@ export function checkWidth(sheet: Sheet, row: Row, width: number): void {
     `There are ${String(used)} cells in ${placeOf(sheet, row)} but ${String(width)} headings; ` +
       `put quotes round any cell that holds "${sheet.delimiter}".`,
   );
-}
-
-export function checkSize(bytes: number, subject = 'It is'): void {
-  if (bytes <= MAX_IMPORT_BYTES) return;
-  const limit = String(MAX_IMPORT_BYTES / 1e6);
-  throw new UserError(`${subject} larger than ${limit} MB, the most that can be imported.`);
 }
 
 /** The header is not counted. */

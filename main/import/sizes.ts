@@ -10,6 +10,7 @@ const LETTERS = ['m', 'n', 'k'] as const;
 
 /** The numbers in a size, still as text, and the letters that it gives them, if any. */
 function partsOf(cell: string): { parts: string[]; letters: string } {
+  if (/^\d+$/.test(cell)) return { parts: [cell], letters: '' };
   const text = tidy(cell.replace(/(?:[²³]|\^3)$/, '')).toLowerCase();
   const letters = (text.match(/[mnk](?= ?=)/g) ?? []).join('');
   const bare = text.replace(/[mnk] ?= ?/g, '').replace(/^[([]|[)\]]$/g, '');

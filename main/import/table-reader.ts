@@ -171,9 +171,10 @@ export class TableReader {
 
   #amendment(row: Row, { gpu }: TitleFacts): Amendment {
     const { tool, names } = this.#columns;
+    if (!tool) return {};
     const text = (name: string): string => textOf(row.cells[this.#placeOfName(name)]);
     const value = (name: string): string => text(name).normalize('NFKC').toLowerCase();
-    return tool?.amend({ text, value, headings: names, gpu }) ?? {};
+    return tool.amend({ text, value, headings: names, gpu });
   }
 
   /** Why a row is not the time of one GEMM that worked; null if it is. */

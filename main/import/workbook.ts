@@ -2,7 +2,8 @@
 import { unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { UserError, messageOf } from '../../core/errors.ts';
-import { checkRowCount, checkSize, isFilled, type Cell, type Sheet } from './sheet.ts';
+import { refuseIfTooLarge } from '../../core/upload.ts';
+import { checkRowCount, isFilled, type Cell, type Sheet } from './sheet.ts';
 
 /** The reader lays out a sheet as a rectangle, so one far-off cell could take all of the memory. */
 const MAX_RECTANGLE_CELLS = 50_000_000;
@@ -30,7 +31,7 @@ function checkDirectory(bytes: Uint8Array): void {
       return false;
     },
   });
-  checkSize(unpackedBytes, 'Unpacked, it is');
+  refuseIfTooLarge({ name: 'Unpacked, it', sizeBytes: unpackedBytes });
   if (!names.includes('xl/workbook.xml')) {
     throw new UserError('It is an archive, but not an xlsx workbook; save it as xlsx or CSV.');
   }

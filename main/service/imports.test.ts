@@ -45,7 +45,7 @@ test('a sweep measures on while an import has the database, and saves afterwards
   const history = new History(join(scratchFolder(), 'lab.db'), () => {});
   const sweeps = new Sweeps(history, scriptedEngine(), () => {});
   onTestFinished(() => sweeps.close().then(() => history.close()));
-  const [runId] = await sweeps.start({ sizes: '8,16,32' });
+  const [runId] = (await sweeps.start({ sizes: '8,16,32' })).runIds;
 
   await history.writes.hold(async () => {
     await expect.poll(() => sweeps.queue.progress()[0].current).toMatch(/^32/);

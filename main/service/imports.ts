@@ -1,20 +1,27 @@
-/** Importing for a window: files are sent once, previewed at each change of an option, and saved. */
+/** Importing. A window's files are sent once, previewed at each change of an option, and saved. */
 import pLimit from 'p-limit';
 import type { LabEvent } from '../../core/api.ts';
 import { UserError } from '../../core/errors.ts';
-import type { ImportPreview } from '../../core/import.ts';
+import {
+  questionWithFlag,
+  type ImportPreview,
+  type ImportQuestion,
+  type SaveOutcome,
+} from '../../core/import.ts';
 import type { ImportedRun, UploadChoice, UploadPreview } from '../../core/upload.ts';
 import { IN_MEMORY } from '../../db/database.ts';
 import type { History } from './history.ts';
 import { Uploads } from './imports-held.ts';
-import { ImportThread } from './imports-thread.ts';
+import { ImportThread, type FileChoice } from './imports-thread.ts';
+
+type Wording = (question: ImportQuestion) => string;
 
 /** A large file takes many times its size to read. */
 const THREADS = 2;
 
-function refuseOpenQuestions(previews: ImportPreview[]): void {
+function refuseOpenQuestions(previews: ImportPreview[], word: Wording): void {
   for (const { fileName, questions } of previews) {
-    if (questions[0]) throw new UserError(`${fileName} needs an answer. ${questions[0].cause}`);
+    if (questions.length > 0) throw new UserError(`${fileName}: ${questions.map(word).join(' ')}`);
   }
 }
 
@@ -45,11 +52,10 @@ export class Imports {
     this.#previewing.get(uploadId)?.abort(new UserError('A later preview replaced this one.'));
     this.#previewing.set(uploadId, mine);
     try {
-      const [preview] = await this.#inThread([choice], (thread) => thread.previews, mine.signal);
+      const files = this.#filesOf([choice]);
+      const [preview] = await this.#inThread(files, (thread) => thread.previews, mine.signal);
       if (!preview) throw new Error('The file was not read.');
-      const { store } = this.#history;
-      const runs = preview.runs.map((run) => ({ ...run, outcome: store.outcomeOfSaving(run.id) }));
-      return { ...preview, runs };
+      return this.#withOutcomes(preview);
     } finally {
       if (this.#previewing.get(uploadId) === mine) this.#previewing.delete(uploadId);
     }
@@ -57,21 +63,17 @@ export class Imports {
 
   /** Saves every file's runs and lets the files go, or else does neither. */
   async save(choices: UploadChoice[]): Promise<ImportedRun[]> {
-    const { file, writes } = this.#history;
-    if (file === IN_MEMORY) {
-      throw new UserError('A database in memory cannot be imported into: open a database file.');
-    }
-    const runs = await this.#inThread(choices, async (thread) => {
-      const previews = await thread.previews;
-      refuseOpenQuestions(previews);
-      const outcomes = await writes.hold(() => thread.save(file));
-      return previews
-        .flatMap((preview) => preview.runs)
-        .map((run, index) => ({ ...run, outcome: outcomes[index] ?? 'present' }));
-    });
+    const reports = await this.#readAndSave(this.#filesOf(choices), ({ cause }) => cause);
     for (const { uploadId } of choices) this.drop(uploadId);
-    this.#emit({ type: 'runs' });
-    return runs;
+    return reports.flatMap(({ runs }) => runs);
+  }
+
+  /** For a command: each file is read once, and an open question is refused with its flag. */
+  async importFiles(files: FileChoice[], { dryRun = false } = {}): Promise<UploadPreview[]> {
+    if (!dryRun) return this.#readAndSave(files, questionWithFlag);
+    const previews = await this.#inThread(files, (thread) => thread.previews);
+    refuseOpenQuestions(previews, questionWithFlag);
+    return previews.map((preview) => this.#withOutcomes(preview));
   }
 
   /** Gives up what is being read, and waits for what is being saved. */
@@ -81,18 +83,41 @@ export class Imports {
     await this.#history.writes.pass(() => undefined);
   }
 
+  async #readAndSave(files: FileChoice[], word: Wording): Promise<UploadPreview[]> {
+    const { file, writes } = this.#history;
+    if (file === IN_MEMORY) {
+      throw new UserError('A database in memory cannot be imported into: open a database file.');
+    }
+    return this.#inThread(files, async (thread) => {
+      const previews = await thread.previews;
+      refuseOpenQuestions(previews, word);
+      const outcomes = (await writes.hold(() => thread.save(file))).values();
+      this.#emit({ type: 'runs' });
+      return previews.map((preview) => this.#withOutcomes(preview, outcomes));
+    });
+  }
+
+  /** What saving did, taken from `saved` in order, or else what it would do now. */
+  #withOutcomes(preview: ImportPreview, saved?: Iterator<SaveOutcome, undefined>): UploadPreview {
+    const runs = preview.runs.map((run) => ({
+      ...run,
+      outcome: saved?.next().value ?? this.#history.store.outcomeOfSaving(run.id),
+    }));
+    return { ...preview, runs };
+  }
+
+  #filesOf(choices: UploadChoice[]): FileChoice[] {
+    return choices.map(({ uploadId, options }) => ({ file: this.uploads.file(uploadId), options }));
+  }
+
   #inThread<T>(
-    choices: UploadChoice[],
+    files: FileChoice[],
     work: (thread: ImportThread) => Promise<T>,
     ...signals: AbortSignal[]
   ): Promise<T> {
     const signal = AbortSignal.any([this.#closing.signal, ...signals]);
     return this.#limit(async () => {
       signal.throwIfAborted();
-      const files = choices.map(({ uploadId, options }) => ({
-        file: this.uploads.file(uploadId),
-        options,
-      }));
       const thread = new ImportThread(files, signal);
       try {
         return await work(thread);

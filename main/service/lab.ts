@@ -56,6 +56,8 @@ export interface LabOptions {
 export interface Lab extends Dispatcher {
   /** For callers in this process, whose input is already typed. */
   api: LabApi;
+  /** For a caller that has the files at hand, and needs no preview. */
+  importFiles: Imports['importFiles'];
   /** Cancels the sweeps, keeping their results, and ends the engines. */
   close(): Promise<void>;
 }
@@ -81,6 +83,7 @@ export function createLab({ databaseFile, engine = localEngine() }: LabOptions):
   let closing: Promise<void> | undefined;
   return {
     api,
+    importFiles: (files, options) => imports.importFiles(files, options),
     call(method, input) {
       const answer = (): Promise<Outcome<unknown>> => outcomeOf(() => dispatch(api, method, input));
       return WRITING_METHODS.has(method) ? history.writes.pass(answer) : answer();

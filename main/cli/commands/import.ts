@@ -1,15 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { LabApi } from '../../../core/api.ts';
-import { UserError } from '../../../core/errors.ts';
 import {
   COLUMN_ROLES,
   DECIMAL_MARKS,
   IMPORT_UNITS,
-  questionWithFlag,
   type ImportOptions,
 } from '../../../core/import.ts';
 import { LAYOUTS, PRECISIONS } from '../../../core/problem.ts';
-import { sendUpload, type UploadChoice, type UploadPreview } from '../../../core/upload.ts';
+import type { FileChoice } from '../../service/imports-thread.ts';
 import { readInputFile } from '../input-file.ts';
 import { JSON_FLAG, examples, withLab, type JsonOption } from '../options.ts';
 import { printBlocks, printJson, tell } from '../terminal.ts';
@@ -61,32 +58,13 @@ export function addImport(program: Command): void {
     .action(importFiles);
 }
 
-async function send(api: LabApi, path: string): Promise<string> {
-  const { name, bytes } = await readInputFile(path);
-  return sendUpload(api, { name, sizeBytes: bytes.length }, (offset, length) =>
-    Promise.resolve(Buffer.from(bytes.subarray(offset, offset + length)).toString('base64')),
-  );
-}
-
-async function preview(api: LabApi, file: UploadChoice): Promise<UploadPreview> {
-  const shown = await api.previewUpload(file);
-  if (shown.questions.length === 0) return shown;
-  throw new UserError(`${shown.fileName}: ${shown.questions.map(questionWithFlag).join(' ')}`);
-}
-
 async function importFiles(paths: string[], flags: ImportFlags, command: Command): Promise<void> {
   const { json, dryRun, column, ...given } = flags;
   const options = { ...given, columns: column };
-  await withLab(command, async ({ api }) => {
-    const files: UploadChoice[] = [];
-    for (const path of new Set(paths)) files.push({ uploadId: await send(api, path), options });
-    const previews: UploadPreview[] = [];
-    for (const file of files) previews.push(await preview(api, file));
-    const saved = dryRun ? null : await api.importUploads({ files });
-    const reports = previews.map(({ runs, ...rest }) => ({
-      ...rest,
-      runs: saved?.splice(0, runs.length) ?? runs,
-    }));
+  const files: FileChoice[] = [];
+  for (const path of new Set(paths)) files.push({ file: await readInputFile(path), options });
+  await withLab(command, async (lab) => {
+    const reports = await lab.importFiles(files, { dryRun });
     if (json) printJson(reports);
     else printBlocks(reports.map(importView));
     if (dryRun) tell('Nothing was saved.');
