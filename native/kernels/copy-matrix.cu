@@ -39,7 +39,15 @@ __device__ inline void CopyPiece(const Copy& copy) {
 }
 
 // Named by the bytes in an element.
-extern "C" __global__ void copy_1(Copy copy) { CopyPiece<unsigned char>(copy); }
-extern "C" __global__ void copy_2(Copy copy) { CopyPiece<unsigned short>(copy); }
-extern "C" __global__ void copy_4(Copy copy) { CopyPiece<unsigned>(copy); }
-extern "C" __global__ void copy_8(Copy copy) { CopyPiece<unsigned long long>(copy); }
+extern "C" __global__ void copy_1(Copy copy) {
+  CopyPiece<unsigned char>(copy);
+}
+extern "C" __global__ void copy_2(Copy copy) {
+  CopyPiece<unsigned short>(copy);
+}
+extern "C" __global__ void copy_4(Copy copy) {
+  CopyPiece<unsigned>(copy);
+}
+extern "C" __global__ void copy_8(Copy copy) {
+  CopyPiece<unsigned long long>(copy);
+}
