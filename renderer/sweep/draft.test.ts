@@ -10,9 +10,10 @@ const gpu = madeUpMachine();
 const cpu = madeUpMachine({ device: 'cpu', missing: ['openblas'] });
 const draft = { ...emptyDraft(), kernels: ['cublas', 'openblas', 'cpu-tuned'], layouts: ['NT'] };
 
-test('the form holds every field of a request but the device, which has its own picker', () => {
+test('the form holds every field of a request but those that the pickers and the editor give', () => {
   const { device, ...fields } = EVERY_FIELD;
-  expect(Object.keys(EVERY_FIELD).sort()).toEqual(Object.keys(sweepRequestSchema.shape).sort());
+  const given = [...Object.keys(EVERY_FIELD), 'targets', 'kernelFile'];
+  expect(given.sort()).toEqual(Object.keys(sweepRequestSchema.shape).sort());
   expect(requestOf(draftOf(EVERY_FIELD), madeUpMachine({ device }))).toEqual(fields);
 });
 
