@@ -22,6 +22,20 @@ export const deviceSchema = z.object({
 });
 export type DeviceInfo = z.infer<typeof deviceSchema>;
 
+/** Someone else's device, of which little more than the name is known. */
+export function namedDevice(known: Pick<DeviceInfo, 'kind' | 'name'>): DeviceInfo {
+  return {
+    id: null,
+    ...known,
+    computeCapability: null,
+    processors: null,
+    maxClockMhz: null,
+    memoryBytes: null,
+    bandwidthGbs: null,
+    cacheBytes: null,
+  };
+}
+
 /** A device of the machine that an engine runs on. */
 export const presentDeviceSchema = deviceSchema.extend({
   id: z.string(),

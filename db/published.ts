@@ -1,4 +1,5 @@
 /** The built-in runs. They are never written to a database, so a later version can correct them. */
+import { namedDevice } from '../core/machine.ts';
 import { defaultOutputType } from '../core/problem.ts';
 import { makeResult, STATUSES, type Result, type Status } from '../core/result.ts';
 import type { Run, RunSummary, RunWithResults } from '../core/run.ts';
@@ -36,16 +37,7 @@ function toRun({ id, name, device, driver, libraries, credit, notes, rows }: Pub
     preset: null,
     groupId: null,
     environment: {
-      device: {
-        id: null,
-        ...device,
-        computeCapability: null,
-        processors: null,
-        maxClockMhz: null,
-        memoryBytes: null,
-        bandwidthGbs: null,
-        cacheBytes: null,
-      },
+      device: namedDevice(device),
       driver: driver ?? null,
       libraries: { ...libraries },
       cpu: null,

@@ -1,5 +1,6 @@
 /** Makes runs of results that came without one. */
 import { createHash } from 'node:crypto';
+import { namedDevice } from '../../core/machine.ts';
 import { cardKey } from '../../core/peaks.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run, RunWithResults } from '../../core/run.ts';
@@ -24,17 +25,7 @@ export function runNameOf(fileName: string): string {
 }
 
 function newRun(id: string, name: string, { gpu, ...machine }: Machine, results: number): Run {
-  const device = {
-    id: null,
-    kind: null,
-    name: gpu,
-    computeCapability: null,
-    processors: null,
-    maxClockMhz: null,
-    memoryBytes: null,
-    bandwidthGbs: null,
-    cacheBytes: null,
-  };
+  const device = namedDevice({ kind: null, name: gpu });
   return {
     id,
     name,
