@@ -11,6 +11,8 @@ class Intake {
   /** What the last import did, until more is added. */
   imported = $state.raw<ImportedRun[]>([]);
   readonly saving = new Action();
+  /** Held, since an input that is in no page may be collected while its dialog is open. */
+  #chooser: HTMLInputElement | null = null;
 
   addFiles(files: Iterable<File>): void {
     for (const file of files) void this.#add(file.name).send(file);
@@ -29,7 +31,8 @@ class Intake {
         multiple: true,
       });
       input.onchange = () => this.addFiles(input.files ?? []);
-      input.click();
+      this.#chooser = input;
+      this.#chooser.click();
       return;
     }
     for (const { name, uploadId } of unwrap(await host.chooseImports())) {

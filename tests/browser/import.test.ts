@@ -105,11 +105,12 @@ browserTest('garbage and a huge file hold the import up until they are removed',
   const folder = scratchFolder();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   truncateSync(join(folder, 'huge.csv'), 100_000_001);
+  // Playwright starts to intercept dialogs some time after it is asked to, so it is asked early.
+  const choosing = page.waitForEvent('filechooser');
   await page.getByRole('link', { name: 'Import', exact: true }).waitFor();
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.keyboard.press('ControlOrMeta+I'),
-  ]);
+  await goTo(page, 'History');
+  await page.keyboard.press('ControlOrMeta+I');
+  const chooser = await choosing;
   await chooser.setFiles(Object.keys(files).map((name) => join(folder, name)));
 
   await page.getByRole('alert').filter({ hasText: 'garbage.csv' }).waitFor();
