@@ -1,13 +1,18 @@
-/** One run's damage must not reach the others. */
+/** One record's damage must not reach the others. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { sampleResult, sampleRun } from '../core/model/runs.fixture.ts';
+import { checkTarget } from '../core/model/target.ts';
+import { withSavedPreset } from '../core/planning/saved-preset.ts';
 import { scratchFolder } from '../tests/support/scratch.ts';
+import { readDraft } from './kernel-draft.ts';
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts';
+import { listPresets } from './presets.ts';
 import { INSERT_RUN, runToRow } from './rows.ts';
 import { openStore } from './store.ts';
+import { listTargets } from './targets.ts';
 
 const RUNS = [sampleRun({ id: 'good', tags: ['x'] }), sampleRun({ id: 'bad' }, { name: 'Odd' })];
 
@@ -81,3 +86,32 @@ test("damage to a result is blamed on its run, and left out of a problem's histo
   const history = store.resultsOfProblem(sampleResult(1).problem, () => true);
   expect(history.map(({ run }) => run.id)).toEqual(['good']);
 });
+
+test("damage to a user's code is blamed on its run", () => {
+  const store = open(updated(`INSERT INTO kernel_files VALUES ('bad', 0, 'a.cu', '', NULL, '[')`));
+  expect(() => store.getImplementations('bad')).toThrow('Run bad is damaged');
+});
+
+test.each(['{"source":"mine', 'null', '{"sizes":8,"ssh":8}'])(
+  'a preset, a target or a draft stored as %s hides no other, and is not lost',
+  (text) => {
+    const store = open(
+      updated(`INSERT INTO presets VALUES ('bad', 'Why?', '${text}'), ('good', '', '{"sizes":"8"}');
+        INSERT INTO targets VALUES ('bad', '${text}'), ('good', '{"slurm":""}');
+        INSERT INTO kernel_draft VALUES (1, '${text}')`),
+    );
+    const presets = store.read(listPresets);
+    expect(presets[0]).toEqual({ name: 'bad', question: 'Why?', request: {}, damaged: true });
+    expect(withSavedPreset({ preset: 'good' }, presets)).toEqual({ name: 'good', sizes: '8' });
+    expect(() => withSavedPreset({ preset: 'bad' }, presets)).toThrow('preset "bad" is damaged');
+
+    const [bad, good] = store.read(listTargets);
+    expect(good).toEqual({ name: 'good', target: { slurm: '' } });
+    expect(bad).toMatchObject({ name: 'bad', damaged: true });
+    expect(() => checkTarget(bad.target)).toThrow('not a host');
+
+    const { source, edited } = store.read(readDraft);
+    expect(source.split('\n')).toEqual([expect.stringContaining('draft is damaged'), text]);
+    expect(edited).toBe(true);
+  },
+);

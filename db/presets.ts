@@ -1,7 +1,8 @@
 /** The user's own presets. Names are the same whatever their case. */
 import { UserError } from '../core/model/errors.ts';
 import type { SavedPreset } from '../core/planning/saved-preset.ts';
-import type { SweepRequest } from '../core/planning/request.ts';
+import { sweepRequestSchema } from '../core/planning/request.ts';
+import { soundJsonIn } from './rows.ts';
 import type { Prepare } from './run-search.ts';
 
 type PresetRow = Omit<SavedPreset, 'request'> & { request: string };
@@ -9,7 +10,10 @@ type PresetRow = Omit<SavedPreset, 'request'> & { request: string };
 export function listPresets(prepare: Prepare): SavedPreset[] {
   return prepare<PresetRow>('SELECT name, question, request FROM presets ORDER BY name')
     .all()
-    .map((row) => ({ ...row, request: JSON.parse(row.request) as SweepRequest }));
+    .map((row) => {
+      const request = soundJsonIn(row.request, sweepRequestSchema);
+      return request ? { ...row, request } : { ...row, request: {}, damaged: true };
+    });
 }
 
 export function savePreset(prepare: Prepare, preset: SavedPreset, replace: boolean): void {

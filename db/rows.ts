@@ -1,4 +1,5 @@
 /** Runs and results as the tables hold them. */
+import type { ZodType } from 'zod';
 import { snakeCase } from '../core/model/format.ts';
 import { namedDevice } from '../core/model/machine.ts';
 import {
@@ -148,6 +149,12 @@ export function jsonIn(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Null if it is not JSON of the schema's shape. */
+export function soundJsonIn<T>(text: string, schema: ZodType<T>): T | null {
+  const value = jsonIn(text);
+  return schema.safeParse(value).success ? (value as T) : null;
 }
 
 export type StoredRun = Run & Pick<RunSummary, 'damaged'>;

@@ -49,7 +49,7 @@ export class Store {
 
   /** The user's own. */
   getImplementations(runId: string): UserImplementation[] {
-    return this.read((prepare) => findImplementations(prepare, runId));
+    return this.readRun(runId, (prepare) => findImplementations(prepare, runId));
   }
 
   /** Null for a run that was not measured from a plan. */

@@ -1,12 +1,16 @@
 /** The remote targets that the user has named. Names are the same whatever their case. */
 import { UserError } from '../core/model/errors.ts';
-import type { SavedTarget, Target } from '../core/model/target.ts';
+import { targetSchema, type SavedTarget, type Target } from '../core/model/target.ts';
+import { soundJsonIn } from './rows.ts';
 import type { Prepare } from './run-search.ts';
 
 export function listTargets(prepare: Prepare): SavedTarget[] {
   return prepare<{ name: string; target: string }>('SELECT * FROM targets ORDER BY name')
     .all()
-    .map(({ name, target }) => ({ name, target: JSON.parse(target) as Target }));
+    .map(({ name, target: text }) => {
+      const target = soundJsonIn(text, targetSchema);
+      return target ? { name, target } : { name, target: { ssh: '' }, damaged: true };
+    });
 }
 
 /** Null for a run of this machine with its usual Python, or one with no plan. The rest of the plan is not parsed. */

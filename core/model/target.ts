@@ -17,7 +17,10 @@ export const targetSchema = z.strictObject({
 export type Target = z.infer<typeof targetSchema>;
 
 export const savedTargetSchema = z.strictObject({ name: z.string(), target: targetSchema });
-export type SavedTarget = z.infer<typeof savedTargetSchema>;
+export type SavedTarget = z.infer<typeof savedTargetSchema> & {
+  /** Its record cannot be read. Its host is given as empty, so it cannot pass for this machine. */
+  damaged?: true;
+};
 
 /** A target that is being reached, before it has described its machine. */
 export interface Connection {

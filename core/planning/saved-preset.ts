@@ -12,7 +12,10 @@ export const savedPresetSchema = z.strictObject({
   /** Its own `preset`, if it has one, is a built-in one. */
   request: sweepRequestSchema,
 });
-export type SavedPreset = z.infer<typeof savedPresetSchema>;
+export type SavedPreset = z.infer<typeof savedPresetSchema> & {
+  /** Its stored request cannot be read, and is given as empty. */
+  damaged?: true;
+};
 
 const MAX_NAME_LENGTH = 40;
 const MAX_QUESTION_LENGTH = 200;
@@ -40,6 +43,10 @@ export function checkPresetWording({ name, question }: SavedPreset): void {
   }
 }
 
+export function whyDamaged({ name, damaged }: SavedPreset): string | null {
+  return damaged ? `The preset "${name}" is damaged: save it again, or delete it.` : null;
+}
+
 /** Replaces a saved preset's name with its fields, which the request's own override. */
 export function withSavedPreset(request: SweepRequest, saved: SavedPreset[]): SweepRequest {
   const { preset, ...fields } = request;
@@ -48,6 +55,8 @@ export function withSavedPreset(request: SweepRequest, saved: SavedPreset[]): Sw
   const name = chooseOne('preset', preset, names);
   const found = saved.find((candidate) => candidate.name === name);
   if (!found) return request;
+  const damage = whyDamaged(found);
+  if (damage !== null) throw new UserError(damage);
   const given = Object.entries<unknown>(fields).filter(([, value]) => value !== undefined);
   // Code that is given replaces the preset's, in whichever field each has it.
   const { kernelFile, implementations, ...settings } = found.request;

@@ -4,7 +4,7 @@
     name: string;
     title: string;
     question: string;
-    /** Why the chosen device cannot answer the question. */
+    /** Why it cannot answer its question, here or at all. */
     caveat?: string | null;
     disabled: boolean;
     onRun: () => void;

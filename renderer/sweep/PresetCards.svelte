@@ -1,7 +1,7 @@
 <script lang="ts">
   import { whyUnanswerable, type PresetInfo } from '../../core/planning/presets.ts';
   import type { SweepRequest } from '../../core/planning/request.ts';
-  import type { SavedPreset } from '../../core/planning/saved-preset.ts';
+  import { whyDamaged, type SavedPreset } from '../../core/planning/saved-preset.ts';
   import { Action } from '../api/action.svelte.ts';
   import { lab } from '../api/client.svelte.ts';
   import { liveQuery } from '../api/query.svelte.ts';
@@ -37,7 +37,8 @@
 
   /** The builder has no place for a workload. */
   function openerOf(preset: SavedPreset): (() => void) | undefined {
-    const { request } = preset;
+    const { request, damaged } = preset;
+    if (damaged) return undefined;
     if (request.workload) return () => modelForm.open(request);
     return onOpen && (() => onOpen(request, preset));
   }
@@ -69,6 +70,7 @@
             name={preset.name}
             title={preset.name}
             question={preset.question}
+            caveat={whyDamaged(preset)}
             disabled={action.busy}
             onRun={() => run(preset.name)}
             onOpen={openerOf(preset)}

@@ -12,6 +12,7 @@
   import ActionError from '../ui/ActionError.svelte';
   import Badge from '../ui/Badge.svelte';
   import Facts from '../ui/Facts.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
   import { namedTarget } from './target-choice.svelte.ts';
   import TargetForm from './TargetForm.svelte';
@@ -19,7 +20,7 @@
   const { saved, onRemove }: { saved: SavedTarget; onRemove: () => void } = $props();
 
   const workbench = getWorkbench();
-  const { name, target } = $derived(saved);
+  const { name, target, damaged } = $derived(saved);
   const testing = new Action();
   let found = $state.raw<Machine | null>(null);
   let editing = $state(false);
@@ -47,20 +48,24 @@
 <Panel title={name}>
   {#snippet aside()}
     {#if found}<Badge text="works" tone="good" />{/if}
-    <button aria-label="Test {name}" aria-busy={testing.busy} onclick={() => testing.run(test)}>
-      {testing.busy ? 'Testing…' : 'Test'}
-    </button>
-    <button aria-label="Use {name}" onclick={use}>Use</button>
+    {#if !damaged}
+      <button aria-label="Test {name}" aria-busy={testing.busy} onclick={() => testing.run(test)}>
+        {testing.busy ? 'Testing…' : 'Test'}
+      </button>
+      <button aria-label="Use {name}" onclick={use}>Use</button>
+    {/if}
     <button aria-label="Edit {name}" aria-expanded={editing} onclick={() => (editing = !editing)}>
       Edit
     </button>
     <button aria-label="Remove {name}" onclick={onRemove}>Remove</button>
   {/snippet}
-  <p class="row muted">
-    {#if target.ssh !== undefined}<code>ssh {sshDestination(target.ssh)}</code>{/if}
-    {#if target.slurm !== undefined}<code>srun {target.slurm}</code>{/if}
-    {#if target.python !== undefined}<code>{target.python}</code>{/if}
-  </p>
+  {#if damaged}<Notice tone="bad">This target is damaged: edit it, or remove it.</Notice>{:else}
+    <p class="row muted">
+      {#if target.ssh !== undefined}<code>ssh {sshDestination(target.ssh)}</code>{/if}
+      {#if target.slurm !== undefined}<code>srun {target.slurm}</code>{/if}
+      {#if target.python !== undefined}<code>{target.python}</code>{/if}
+    </p>
+  {/if}
   {#if editing}<TargetForm {saved} {onSaved} />{/if}
   <ActionError action={testing} />
   {#if found}

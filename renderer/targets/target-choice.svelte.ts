@@ -43,7 +43,8 @@ export class TargetChoice {
 
   /** The picked one stays among them if it is removed elsewhere, so that no other takes its place. */
   readonly saved = $derived.by(() => {
-    const [listed, { target }] = [this.query.value ?? [], this.kept];
+    const listed = (this.query.value ?? []).filter(({ damaged }) => !damaged);
+    const { target } = this.kept;
     const isListed = listed.some(({ name }) => name === target?.name);
     return target === null || isListed ? listed : [...listed, target];
   });
