@@ -65,13 +65,17 @@ export const SCALE_BLOCKS: Record<Scaling, Record<'a' | 'b', ScaleBlock> | null>
   block: { a: [1, SCALE_BLOCK], b: [SCALE_BLOCK, SCALE_BLOCK] },
 };
 
+/** The rows and the columns of an input's scales. */
+export function scaleShape(rows: number, columns: number, block: ScaleBlock): [number, number] {
+  return [Math.ceil(rows / block[0]) || 1, Math.ceil(columns / block[1]) || 1];
+}
+
 /** Each column of the scales of 128×128 blocks starts on a 16-byte boundary. */
 const SCALES_PER_16_BYTES = 4;
 
 /** FP32 and column-major. One scale for a whole tensor serves a whole batch, or all groups. */
 function scalesOf(input: Storage, [blockRows, blockColumns]: ScaleBlock): Storage {
-  const rows = Math.max(1, Math.ceil(input.rows / blockRows));
-  const columns = Math.max(1, Math.ceil(input.columns / blockColumns));
+  const [rows, columns] = scaleShape(input.rows, input.columns, [blockRows, blockColumns]);
   const unit = blockRows === SCALE_BLOCK ? SCALES_PER_16_BYTES : 1;
   const leading = Math.ceil(rows / unit) * unit;
   const count = Math.min(blockRows, blockColumns) === Infinity ? 1 : input.count;

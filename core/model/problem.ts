@@ -12,8 +12,9 @@ import {
   type StatedField,
 } from './fields.ts';
 import { groupSizes, isGroups } from './groups.ts';
+import { SCALE_BLOCKS, scaleShape } from './operands.ts';
 import { OPERATIONS, type Dimension, type Op, type Shape } from './operations.ts';
-import { defaultOutputType, ELEMENT_BYTES, SCALE_BLOCK, type Precision } from './precisions.ts';
+import { defaultOutputType, ELEMENT_BYTES, type Precision } from './precisions.ts';
 
 export * from './fields.ts';
 export * from './groups.ts';
@@ -160,13 +161,10 @@ export function flopCount({ op, m, n, k, batch }: Shape & { op: Op } & Partial<C
 
 /** The FP32 scales of one A and of one B. */
 function scaleCounts({ m, n, k, scaling }: Cost): Record<'a' | 'b', number> {
-  const blocks = (length: number): number => Math.ceil(length / SCALE_BLOCK);
-  return {
-    none: { a: 0, b: 0 },
-    tensor: { a: 1, b: 1 },
-    row: { a: m, b: n },
-    block: { a: m * blocks(k), b: blocks(k) * blocks(n) },
-  }[scaling ?? 'none'];
+  const blocks = SCALE_BLOCKS[scaling ?? 'none'];
+  if (!blocks) return { a: 0, b: 0 };
+  const count = ([rows, columns]: [number, number]): number => rows * columns;
+  return { a: count(scaleShape(m, k, blocks.a)), b: count(scaleShape(k, n, blocks.b)) };
 }
 
 /** The fewest bytes that one call moves: each input read once and each output written once. */
