@@ -26,6 +26,16 @@ test('a dry run needs no GPU, a bad file is refused, and neither saves anything'
   expect(existsSync(db)).toBe(false);
 });
 
+test('a run in a precision that the CPU lacks ends with the cure', async () => {
+  const { gemmlab } = openTerminal();
+  const cure = 'The CPU measured nothing: try --precision fp32.';
+  expect((await gemmlab('model gpt-2 --tokens 1 --device cpu')).stderr).toContain(cure);
+  const mixed = await gemmlab(
+    'run --sizes 8 --precision bf16,fp32 --kernels cpu-tuned --device cpu',
+  );
+  expect(mixed.stderr).toMatch(/1 ok, 1 unsupported\.\n$/);
+});
+
 test('labels and counts last through a run, its exports and a repeat of those', async () => {
   const { folder, gemmlab, json } = openTerminal();
   writeFiles(folder, { 'shapes.csv': SHAPES });

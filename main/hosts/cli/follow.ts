@@ -102,6 +102,7 @@ async function report(lab: Lab, started: Started, options: ReportOptions): Promi
     printBlocks([...tables, ...(comparison ? documentBlocks(comparisonDocument(comparison)) : [])]);
   }
   for (const run of runs) tell(closingLine(run));
+  if (runs.some(needsCpuPrecision)) tell('The CPU measured nothing: try --precision fp32.');
   if (options.csv !== undefined) {
     await saveFile(options.csv, lab.exportStream({ runIds, format: 'csv' }).pieces);
   }
@@ -113,6 +114,15 @@ async function reportHealth({ api }: Lab, runId: string, { json }: JsonOption): 
   if (json) printJson({ cards });
   else printBlocks(cards.map(healthBlock));
   if (cards.some(({ verdict }) => verdict !== 'pass')) process.exitCode = EXIT.failure;
+}
+
+/** A model's or a trace's own precision is usually a GPU's. */
+function needsCpuPrecision({ run, results }: RunReport): boolean {
+  if (run.state !== 'done' || run.environment.device.kind !== 'cpu') return false;
+  return results.every(
+    ({ status, problem }) =>
+      status === 'unsupported' && !['fp64', 'fp32'].includes(problem.precision),
+  );
 }
 
 function closingLine({ run, results }: RunReport): string {
