@@ -20,7 +20,10 @@ export interface Claim extends Pick<Finding, 'level' | 'text'> {
 /** Says nothing unless the data bears it out. */
 export type Rule = (evidence: Evidence) => Claim[];
 
-/** Two runs of the same work differ by up to this share, so less is no finding. */
+/**
+ * Two runs of the same work differ by up to this share, so less is no finding.
+ * A comparison's default is finer, since its user can change it.
+ */
 export const LEAST_DIFFERENCE = 0.05;
 
 /** Too few samples were taken for an interval. Other people's figures never have one, or samples. */
