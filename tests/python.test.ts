@@ -146,6 +146,18 @@ def plain(a, b):
   ]);
 });
 
+torchTest('row scales have the strides that _scaled_mm takes', async () => {
+  const { measure } = openFolder({
+    'my.py': `
+def f(a, b, scale_a, scale_b, out_dtype):
+    assert scale_a.stride() == scale_b.stride() == (1, 1)
+    return ((a.float() * scale_a) @ (b.float() * scale_b)).to(out_dtype)
+`,
+  });
+  const flags = '--sizes 32x16x48 --precision fp8 --scaling row --kernels cpu-naive';
+  expect((await measure(['f'], flags)).of('f')).toMatchObject([{ status: 'ok', reason: null }]);
+});
+
 torchTest('a slow start is no hang, and a crash or a hang costs only its own result', async () => {
   const { measure } = openFolder({
     'my.py': `

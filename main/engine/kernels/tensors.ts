@@ -29,7 +29,9 @@ export function tensorOf(name: OperandName, storage: Storage, problem: ExactProb
   // No stride can step by half a byte.
   if (ELEMENT_BYTES[type] < 1) return { dtype, shape: [bytesOf(storage)], strides: [1] };
   if (VECTORS.includes(name)) return { dtype, shape: [rows], strides: [1] };
-  const strides = columnMajor ? [1, leading] : [leading, 1];
+  // `_scaled_mm` wants a stride of 1 even along the single column of A's row scales.
+  const step = name === 'scaleA' && problem.scaling === 'row' ? 1 : leading;
+  const strides = columnMajor ? [1, step] : [step, 1];
   // Even a single group's B is a stack.
   const isPerGroup = name === 'b' || (name === 'scaleB' && problem.scaling !== 'tensor');
   const isStack = count > 1 || (isPerGroup && groupSizes(problem).length > 0);
