@@ -37,4 +37,8 @@ test("the headers that nvcc's flags lead to are read and followed too", async ()
   expect(value.neighbours.files).toEqual({ 'inc/a.h': 'first' });
   writeFiles(folder, { 'inc/a.h': 'second' });
   await expect.poll(() => heard.at(-1)).toEqual({ 'inc/a.h': 'second' });
+  rmSync(join(folder, 'inc/a.h'));
+  await expect.poll(() => heard.at(-1)).toEqual({});
+  writeFiles(folder, { 'inc/a.h': 'back' });
+  await expect.poll(() => heard.at(-1)).toEqual({ 'inc/a.h': 'back' });
 });

@@ -46,6 +46,10 @@ test('--watch follows every file and its neighbours, and outlasts one that is re
   await watching.says(/my.py:first.*\nWatching my.cu, my.py/);
   writeFiles(folder, { 'util.py': 'edited' });
   await watching.says(/(my.py:first.*\nWatching.*\n.*){2}/);
+  rmSync(join(folder, 'util.py'));
+  await watching.says(/(my.py:first.*\nWatching.*\n.*){3}/);
+  writeFiles(folder, { 'util.py': 'back' });
+  await watching.says(/(my.py:first.*\nWatching.*\n.*){4}/);
   rmSync(join(folder, 'my.cu'));
   await watching.says(/no file "my.cu".*\nWatching/);
   watching.pressCtrlC();

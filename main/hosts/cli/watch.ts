@@ -12,16 +12,19 @@ export async function runOnEachSave(
   run: (implementations: UserCode[]) => Promise<void>,
 ): Promise<void> {
   const named = [...new Set(files.map(({ path }) => path))];
+  // A neighbour that is gone stays watched, since it may come back.
+  const known = new Set(named);
   for (let isFirst = true; ; isFirst = false) {
     const saved = Promise.withResolvers<null>();
     using watches = new DisposableStack();
     const watch = (paths: string[]): void =>
       watches.defer(watchSaves(paths, () => saved.resolve(null)));
-    watch(named);
+    watch([...known]);
     try {
       // Each save may change which neighbours there are.
       const { implementations, paths } = loadCode(files);
       watch(paths);
+      for (const path of paths) known.add(path);
       await run(implementations);
     } catch (error) {
       // The next save may mend the file, or bring it back.

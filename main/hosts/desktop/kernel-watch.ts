@@ -9,7 +9,7 @@ import { outcomeOf } from '../../service/outcome.ts';
 
 export class KernelWatch {
   readonly #onSaved: (file: Outcome<KernelFile>) => void;
-  #watched: { path: string; end: () => void } | null = null;
+  #watched: { path: string; paths: string[]; end: () => void } | null = null;
 
   constructor(onSaved: (file: Outcome<KernelFile>) => void) {
     this.#onSaved = onSaved;
@@ -39,11 +39,14 @@ export class KernelWatch {
   /** If the file cannot be read, the earlier watch goes on. */
   #read(path: string, nvccFlags: string): KernelFile {
     const loading = { shownAs: basename(path), nvccFlags, workingFolder: dirname(path) };
-    const { file, paths } = loadWithNeighbours(path, loading);
+    const { file, paths: found } = loadWithNeighbours(path, loading);
+    // A neighbour that is gone stays watched, since it may come back.
+    const earlier = this.#watched?.path === path ? this.#watched.paths : [];
+    const paths = [...new Set([...earlier, ...found])];
     const onSave = (): void =>
       void outcomeOf(() => this.#read(path, nvccFlags)).then(this.#onSaved);
     this.stop();
-    this.#watched = { path, end: watchSaves(paths, onSave) };
+    this.#watched = { path, paths, end: watchSaves(paths, onSave) };
     return file;
   }
 }
