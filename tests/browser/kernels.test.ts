@@ -104,6 +104,13 @@ browserTest('a browser that cannot follow a file uploads it, if it is not too la
     await page.getByText(text === SOURCE ? 'cannot follow a file' : 'over 1 MB').waitFor();
   }
   await editor(page).getByText('//! BM = 16, 32').waitFor();
+  await page.getByText('This file is run alone').waitFor();
+
+  const saved = page.waitForResponse(/KernelDraft/);
+  await page.getByRole('textbox', { name: 'File name' }).fill('my.py');
+  await saved;
+  await page.reload();
+  await page.getByText('This file is run alone').waitFor();
 });
 
 browserTest('an imported kernel is not compiled until the user asks', async () => {

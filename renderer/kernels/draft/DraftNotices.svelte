@@ -55,10 +55,10 @@
   <p class="small muted clipped" title={neighbours.join('\n')}>
     It comes with {neighbours.join(', ')}.
   </p>
-{:else if link !== null && !draft.neighbours && !hasHeader}
+{:else if !draft.neighbours && (link !== null || !hasHeader)}
   <p class="small muted">
-    A browser gives this file alone. The desktop app and the command line also take the modules and
-    headers that it uses.
+    This file is run alone. Only the desktop app and the command line also take the modules and
+    headers beside a file.
   </p>
 {/if}
 {#if fileTrouble}<Notice tone="bad">{fileTrouble}</Notice>{/if}
