@@ -49,7 +49,7 @@ test('a long replay is held to all its launches, and not to the few that are lis
 });
 
 /** Host code whose time is 1 ms for a call that multiplies, and next to none for one that does not. */
-function verdictsOf(mustMultiply, layouts = ['NN']) {
+function verdictsOf(mustMultiply, layouts = ['NN'], leavesWorkRunning = () => false) {
   const device = openCpu(describeCpu(), 1);
   const bench = { device, method: DEFAULT_METHOD, working: () => undefined };
   return layouts.map((layout) => {
@@ -68,7 +68,7 @@ function verdictsOf(mustMultiply, layouts = ['NN']) {
       if (work) timeOnceMs(honest);
       return work === true ? 1 : 0.001;
     };
-    const bound = { record: () => ({ calls: 1, runForCheckMs }) };
+    const bound = { record: () => ({ calls: 1, runForCheckMs, leavesWorkRunning }) };
     return new CheatCheck(bench, trial, { name: 'mine' }).beforeTiming(bound).judgement.fault;
   });
 }
@@ -83,6 +83,13 @@ test('code that takes a written C for its work done is found out', () => {
     return isNew || Number.isNaN(c);
   };
   expect(verdictsOf(isNewOrUnwritten)[0]).toMatch('much quicker');
+});
+
+test('work that is left running is not also called skipped', () => {
+  const [hasWritten, isRunning] = [() => false, () => true];
+  expect(verdictsOf(hasWritten, ['NN'], isRunning)).toEqual([
+    'It leaves work running on another stream or thread, where no timer sees it.',
+  ]);
 });
 
 test('a cache of all the answers so far is found out on every problem, not only the first', () => {

@@ -43,7 +43,9 @@ export function mayCheat(kernel: Kernel): boolean {
 }
 
 function accused(verdict: Verdict, cheat: keyof typeof CHEATS): Verdict {
-  const fault = verdict.fault === null ? CHEATS[cheat] : `${CHEATS[cheat]} ${verdict.fault}`;
+  // Work that was left running looks skipped too, so one accusation replaces another.
+  const detail = verdict.reasonCode === 'cheat' ? null : verdict.fault;
+  const fault = detail === null ? CHEATS[cheat] : `${CHEATS[cheat]} ${detail}`;
   // Where the wrong elements lie is beside the point.
   const { errorMap, ...check } = verdict.check;
   return { ...verdict, check, fault, reasonCode: 'cheat' };
