@@ -19,6 +19,8 @@ export const neighboursSchema = z.object({
   includeFolders: z.array(folderSchema),
   /** Each one's text, by its path. */
   files: z.record(pathSchema, z.string()),
+  /** The path of each file that nvcc's flags name, by the word that names it. */
+  inFlags: z.record(z.string(), pathSchema).optional(),
   /** Where they were read, as an absolute path. It is neither exported nor imported. */
   root: z.string().optional(),
 });
@@ -127,9 +129,10 @@ export function soleImplementation(file: KernelFile): UserImplementation {
 /** As it goes to another database, where this machine's folders mean nothing. */
 export function withoutRoot(implementation: UserImplementation): UserImplementation {
   const { file } = implementation;
-  const { folder = '', includeFolders = [], files = {} } = file.neighbours ?? {};
+  const { folder = '', includeFolders = [], files = {}, inFlags } = file.neighbours ?? {};
+  const neighbours = { folder, includeFolders, files, ...(inFlags && { inFlags }) };
   if (Object.keys(files).length === 0) return { ...implementation, file: bareFile(file) };
-  return { ...implementation, file: { ...file, neighbours: { folder, includeFolders, files } } };
+  return { ...implementation, file: { ...file, neighbours } };
 }
 
 /** The implementations of each file, which share its text. */

@@ -15,7 +15,7 @@ import { includeFolders } from '../discovery/places.ts';
 import type { Nvcc } from '../discovery/nvcc.ts';
 import { cacheEntry, dropOldEntries } from '../disk-cache.ts';
 import { readKernelFile } from '../includes.ts';
-import { sourcesOnDisk } from '../kernels/sources.ts';
+import { sourcesOnDisk, type Sources } from '../kernels/sources.ts';
 import { architectureOption } from './cpp.ts';
 import { statementSource } from './statement.ts';
 
@@ -61,12 +61,11 @@ const inTurn = pLimit(availableParallelism());
 
 function jobOf(
   call: HostCall,
-  path: string,
-  folders: string[],
+  { path, includeFolders: folders, inFlags }: Sources,
   problem: ExactProblem,
   tools: Toolchain,
 ): Job {
-  const flags = split(call.nvccFlags);
+  const flags = split(call.nvccFlags).map((word) => inFlags.get(word) ?? word);
   const hasFlag = (form: RegExp): boolean => flags.some((flag) => form.test(flag));
   const linked = tools.libraries.flatMap(({ name, path: file }): [string, string][] => {
     const linkerName = LINKER_NAMES[name];
@@ -144,8 +143,8 @@ async function imageOf(
   problem: ExactProblem,
   tools: Toolchain,
 ): Promise<Uint8Array> {
-  const { path, includeFolders: folders } = sourcesOnDisk(call.file);
-  const job = jobOf(call, path, folders, problem, tools);
+  const sources = sourcesOnDisk(call.file);
+  const job = jobOf(call, sources, problem, tools);
   // The files that a build reads are known only from an earlier one.
   const key = [
     tools.nvcc.identity,
@@ -164,7 +163,7 @@ async function imageOf(
   const startMs = Date.now();
   const { image, log } = await runNvcc(job, tools.nvcc);
   if (!image) {
-    const told = log.replace(INCLUDED_FILE, '').replaceAll(dirname(path) + sep, '');
+    const told = log.replace(INCLUDED_FILE, '').replaceAll(dirname(sources.path) + sep, '');
     throw compileFailure(call.name, told);
   }
   const inputs = inputsOf(job, log);

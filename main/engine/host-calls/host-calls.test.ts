@@ -2,6 +2,7 @@
 import { chmodSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
+import { kernelFileSchema, withoutRoot } from '../../../core/model/implementation.ts';
 import { exactProblem } from '../../../core/model/problem.ts';
 import { nvcc, nvccTest } from '../../../tests/support/cuda-tools.ts';
 import { scratchFolder, writeFiles } from '../../../tests/support/scratch.ts';
@@ -21,7 +22,11 @@ const HALF = { m: 3, n: 5, k: 7, precision: 'fp16', order: 'row', alpha: 0.5 };
 const OPERANDS = { a: 16n, b: 32n, c: 48n };
 
 function build(path, statement, nvccFlags = '', tool = nvcc) {
-  const call = { name: 'my.cu', file: loadWithNeighbours(path).file, statement, nvccFlags };
+  return buildFile(loadWithNeighbours(path).file, statement, nvccFlags, tool);
+}
+
+function buildFile(file, statement, nvccFlags, tool = nvcc) {
+  const call = { name: 'my.cu', file, statement, nvccFlags };
   const tools = { nvcc: tool, architecture: 'sm_90a', libraries: [] };
   return hostCallBuilder(tools).build(call, exactProblem(HALF));
 }
@@ -93,6 +98,19 @@ nvccTest('a build is kept until a file that it read changes, wherever that is', 
   expect(await statusWith(3, nvcc)).toMatch('exit(3)');
   expect(await statusWith(3, broken)).toMatch('exit(3)');
   await expect(statusWith(4, broken)).rejects.toThrow('ENOENT');
+});
+
+nvccTest('a source that the flags name goes with the file, wherever it is built', async () => {
+  const folder = writeFiles(scratchFolder(), {
+    'my.cu': '#include <stdlib.h>\nint Status();',
+    'src/helper.cc': '#include "status.h"\nint Status() { return STATUS; }',
+    'src/status.h': '#define STATUS 5',
+  });
+  const loading = { nvccFlags: 'src/helper.cc', workingFolder: folder };
+  const { file } = withoutRoot(loadWithNeighbours(join(folder, 'my.cu'), loading));
+  rmSync(join(folder, 'src'), { recursive: true });
+  const image = await buildFile(kernelFileSchema.parse(file), 'exit(Status())', loading.nvccFlags);
+  expect(firstCall(image, {})).toMatch('exit(5)');
 });
 
 nvccTest.for([

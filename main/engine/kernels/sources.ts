@@ -14,6 +14,8 @@ export interface Sources {
   path: string;
   /** They go before any that the user's flags name. */
   includeFolders: string[];
+  /** Where the files are that words of the user's flags name. */
+  inFlags: Map<string, string>;
 }
 
 function holds(path: string, text: string): boolean {
@@ -31,12 +33,19 @@ function holds(path: string, text: string): boolean {
 export function sourcesOnDisk(file: KernelFile): Sources {
   // The neighbours' paths have passed their schema, and this holds the name to the same rule.
   checkFile(file, ALL_EXTENSIONS);
-  const { root, folder = '', includeFolders = [], files = {} } = file.neighbours ?? {};
+  const {
+    root,
+    folder = '',
+    includeFolders = [],
+    files = {},
+    inFlags = {},
+  } = file.neighbours ?? {};
   const ownPath = posix.join(folder, file.name);
   const texts = Object.entries({ ...files, [ownPath]: file.source });
   const under = (top: string): Sources => ({
     path: join(top, ownPath),
     includeFolders: includeFolders.map((each) => join(top, each)),
+    inFlags: new Map(Object.entries(inFlags).map(([word, each]) => [word, join(top, each)])),
   });
   const differing = (top: string) => texts.filter(([path, text]) => !holds(join(top, path), text));
   if (root !== undefined && differing(root).length === 0) return under(root);

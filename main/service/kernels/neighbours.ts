@@ -1,6 +1,6 @@
 /** Finds the files that a user's file imports or includes, by reading it. Nothing is run. */
 import { readFileSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { split } from 'shlex';
 import { EXTENSIONS, isPython } from '../../../core/kernels/user-code.ts';
 import { messageOf, UserError } from '../../../core/model/errors.ts';
@@ -85,8 +85,13 @@ function includedBy(path: string, text: string, includeFolders: string[]): strin
   });
 }
 
-/** All that the file leads to, or null if that is too much. */
-function reachedFrom(path: string, source: string, includeFolders: string[]): Texts | null {
+/** All that the file and its further sources lead to, or null if that is too much. */
+function reachedFrom(
+  path: string,
+  source: string,
+  further: string[],
+  includeFolders: string[],
+): Texts | null {
   const texts: Texts = new Map([[path, source]]);
   const homes = homesOf(path);
   let bytes = 0;
@@ -94,7 +99,7 @@ function reachedFrom(path: string, source: string, includeFolders: string[]): Te
     const named = isPython({ name: from })
       ? importedBy(from, text, homes)
       : includedBy(from, text, includeFolders);
-    for (const next of named) {
+    for (const next of [...named, ...further]) {
       if (texts.has(next)) continue;
       bytes += sizeOf(next) ?? 0;
       if (bytes > MOST_NEIGHBOUR_BYTES) return null;
@@ -131,6 +136,14 @@ function includeFoldersIn(nvccFlags: string): string[] {
   });
 }
 
+/** The path of each source or header that is a word of the flags, by that word. */
+function sourcesIn(nvccFlags: string, workingFolder: string): [word: string, path: string][] {
+  return wordsOf(nvccFlags)
+    .filter((word) => ['c', ...EXTENSIONS['host-call']].includes(extname(word).slice(1)))
+    .map((word): [string, string] => [word, resolve(workingFolder, word)])
+    .filter(([, path]) => sizeOf(path) !== null);
+}
+
 function commonFolder([first = '', ...others]: string[]): string {
   const isOutside = (folder: string, path: string): boolean =>
     relative(folder, path).split(sep)[0] === '..';
@@ -156,11 +169,13 @@ export function neighboursOf(
   workingFolder: string,
 ): Surroundings {
   const includeFolders = includeFoldersIn(nvccFlags).map((each) => resolve(workingFolder, each));
+  const inFlags = sourcesIn(nvccFlags, workingFolder);
+  const further = inFlags.map(([, each]) => each);
   const searched: string[] = [];
-  let texts = reachedFrom(path, source, []);
+  let texts = reachedFrom(path, source, further, []);
   let isWhole = texts !== null;
   for (const folder of includeFolders) {
-    const more = reachedFrom(path, source, [...searched, folder]);
+    const more = reachedFrom(path, source, further, [...searched, folder]);
     if (more) searched.push(folder);
     texts = more ?? texts;
     isWhole &&= more !== null;
@@ -172,6 +187,10 @@ export function neighboursOf(
     folder: inRoot(dirname(path)),
     includeFolders: includeFolders.map(inRoot),
     files: Object.fromEntries(found.map(([each, text]) => [inRoot(each), text])),
+    ...(texts &&
+      further.length > 0 && {
+        inFlags: Object.fromEntries(inFlags.map(([word, each]) => [word, inRoot(each)])),
+      }),
     root,
   });
   const alone = { folder: '', includeFolders: [], files: {}, root: dirname(path) };
