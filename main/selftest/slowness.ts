@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { explain } from '../../core/analysis/slowness/causes.ts';
+import { METRICS } from '../../core/hardware/counters.ts';
 import { tensorCorePrecisions } from '../../core/hardware/rates.ts';
 import { soleImplementation } from '../../core/model/implementation.ts';
 import { EXAMPLES_FOLDER } from '../paths.ts';
@@ -10,6 +11,7 @@ import { expectStatus, type Rig, type SelfTest, type Sketch } from './rig.ts';
 
 /** Volta, the first that Nsight Compute knows. */
 const WITH_COUNTERS = { gpu: 70, needs: 'ncu' } as const;
+const HAS_EVERY_COUNTER = 90;
 /** It fills any card, and is soon done. */
 const SHAPE = { m: 2048, n: 2048, k: 256 };
 
@@ -27,9 +29,12 @@ async function namedCauses(rig: Rig, sketch: Sketch, kernels: string[]): Promise
   );
   const results = await rig.profile(sketch, kernels, users);
   expectStatus(results, 'ok');
+  const isHopper = rig.machine.selected.computeCapability === HAS_EVERY_COUNTER;
   return results.map(({ kernel, profile }) => {
     const explanation = profile && explain(profile);
     assert.ok(explanation, `${kernel} has no profile. ${profile?.failure ?? ''}`);
+    const lacking = METRICS.filter((metric) => !(metric in explanation.launch.counters));
+    assert.ok(!isHopper || lacking.length === 0, `${kernel} lacks ${lacking.join(', ')}.`);
     const causes = explanation.causes.map(({ name }) => name);
     const counters = JSON.stringify(explanation.launch.counters);
     return { causes, account: `${kernel} is blamed for [${causes.join(', ')}], from ${counters}.` };

@@ -35,7 +35,7 @@ export function ncuStatus(prefixes: Places): LibraryStatus {
   });
 }
 
-export function ncuFlags({ cache }: Pick<ExactProblem, 'cache'>): string[] {
+export function ncuFlags({ cache }: Pick<ExactProblem, 'cache'>, logFile: string): string[] {
   return [
     // Its default would lock the clocks, for everyone who uses the card.
     ['--clock-control', 'none'],
@@ -46,6 +46,8 @@ export function ncuFlags({ cache }: Pick<ExactProblem, 'cache'>): string[] {
     ['--launch-count', String(MOST_LAUNCHES + 1)],
     ['--metrics', METRICS.join()],
     ['--csv'],
+    // Node makes the stdout that they share non-blocking, and ncu drops what does not fit at once.
+    ['--log-file', logFile],
   ].flat();
 }
 

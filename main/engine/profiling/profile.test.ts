@@ -16,7 +16,9 @@ const WORKING = { type: 'working', kernel: 'cublas', allowanceS: 60 };
 /** Profiles with a script in ncu's place, which keeps its arguments and its input. */
 function profileWith(script) {
   const ncu = join(scratchFolder(), 'ncu');
-  writeFileSync(ncu, `#!/bin/sh\necho "$@" >"$0.args"\ncat >"$0.input"\n${script}\n`);
+  const start =
+    'echo "$@" >"$0.args"; cat >"$0.input"; until [ "$1" = --log-file ]; do shift; done';
+  writeFileSync(ncu, `#!/bin/sh\n${start}\nlog=$2\n${script}\n`);
   chmodSync(ncu, 0o755);
   const signs = [];
   const launches = profile(ncu, { type: 'open', device: 'cuda:1' }, CALL, (sign) =>
@@ -25,8 +27,8 @@ function profileWith(script) {
   return { launches, signs, kept: (what) => readFileSync(`${ncu}.${what}`, 'utf8') };
 }
 
-test("each launch is read from ncu's table, and the clocks are left alone", async () => {
-  const script = `echo '${JSON.stringify(WORKING)}'; cat '${NCU_OUTPUT_FILE}'`;
+test("each launch is read from ncu's log, and the clocks are left alone", async () => {
+  const script = `echo '${JSON.stringify(WORKING)}'; cat '${NCU_OUTPUT_FILE}' >"$log"`;
   const { launches, signs, kept } = profileWith(script);
   const [product, reduction] = await launches;
   expect(product.name).toBe('cutlass::Kernel2<cutlass_80_simt_sgemm_256x128_8x4_nn_align1>');
@@ -54,9 +56,11 @@ test.each([
   ['{"type":"error","kind":"user","message":"It declined."}', /^It declined/, undefined],
   ['==WARNING== No kernels were profiled.', /saw no kernel/, undefined],
 ])('%s is explained', async (line, message, code) => {
-  const error = await profileWith(`echo '${line}'`).launches.catch((thrown) => thrown);
-  expect(error.message).toMatch(message);
-  expect(error.code).toBe(code);
+  for (const where of line.startsWith('{') ? [''] : ['', '>"$log"']) {
+    const error = await profileWith(`echo '${line}' ${where}`).launches.catch((thrown) => thrown);
+    expect(error.message).toMatch(message);
+    expect(error.code).toBe(code);
+  }
 });
 
 test('a missing ncu gets its cure, and Pascal and the CPU the reason', () => {

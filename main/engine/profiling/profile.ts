@@ -2,6 +2,9 @@
  * A profiler must be there from a process's start. So the engine that is asked holds the device's
  * lock, and starts a second engine under ncu, which makes the call and ends.
  */
+import { mkdtempDisposable, readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { ReasonError } from '../../../core/model/errors.ts';
 import type { Machine } from '../../../core/model/machine.ts';
 import type { CountedLaunch } from '../../../core/model/profile.ts';
@@ -28,8 +31,7 @@ export function profilerFor({ selected, libraries }: Machine): string {
 }
 
 /**
- * The second engine's replies share a stream with ncu's table. It ends once nobody reads that, so
- * ending this engine ends it, and with it ncu.
+ * The second engine ends once nobody reads its replies, so ending this engine ends it, and with it ncu.
  * @param opening The request that opened this engine.
  * @param onWorking Passes on each sign of life, so that the service's time limit applies.
  */
@@ -41,7 +43,9 @@ export async function profile(
 ): Promise<CountedLaunch[]> {
   // ncu writes numbers as the locale does.
   const engine = localEngine({ LC_ALL: 'C.UTF-8' });
-  const args = [...ncuFlags(call.problem), engine.program, ...engine.args];
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'gemmlab-ncu-'));
+  const logFile = join(folder.path, 'ncu.log');
+  const args = [...ncuFlags(call.problem, logFile), engine.program, ...engine.args];
   const { child, stderr } = spawnApart({ program: ncu, args, env: engine.env });
   const printed: string[] = [];
   const errors: string[] = [];
@@ -55,6 +59,9 @@ export async function profile(
   const requests: Request[] = [opening, { ...call, type: 'call' }];
   child.stdin.end(requests.map((request) => `${JSON.stringify(request)}\n`).join(''));
   await new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
+  // An ncu that fails at its start writes no log.
+  const log = await readFile(logFile, 'utf8').catch(() => '');
+  printed.push(...log.split(/\r?\n/));
 
   const complaint = complaintIn(printed);
   if (complaint) throw complaint;
