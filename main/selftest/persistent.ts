@@ -7,6 +7,8 @@ const PROBLEMS: Sketch[] = [
   { m: 4088, n: 4040, k: 200, layout: 'TT', precision: 'bf16', outputType: 'bf16', alpha: -0.7 },
   { m: 4088, n: 4040, k: 4104, layout: 'NN' },
   { m: 3000, n: 3000, k: 2056, layout: 'NT', outputType: 'fp16' },
+  { m: 4088, n: 4040, k: 1096, layout: 'TN', beta: 0.6 },
+  { m: 4088, n: 4040, k: 200, layout: 'NT', precision: 'bf16', outputType: 'bf16', beta: 1 },
   // The warps store C themselves.
   { m: 4093, n: 4091, k: 67, layout: 'NN', alpha: 2.5 },
   { m: 4093, n: 4091, k: 4099, layout: 'NN' },

@@ -33,6 +33,7 @@ function stackedSettings(name) {
 }
 
 const [BATCH, ROWS, COLUMNS] = ['kBatch', 'kGroupsOfRows', 'kGroupsOfColumns'];
+const OLD_C = { READS_C: 1, ASYNC_STORES: 1 };
 const BLOCK_PATHS = [{ STACKING: BATCH, SPLITS_K: 1 }, { STACKING: ROWS }, { STACKING: COLUMNS }];
 
 test.for([
@@ -60,6 +61,17 @@ test.for([
       { PRECISION: 'TF32', TRANS_B: 1, TRANSPOSES_C: 1 },
       { blocksEach: 2 },
       { ADDS_TO_C: 1 },
+      { ...OLD_C, OUTPUT_TYPE: 'FP32', TILE_M: 256 },
+      { ...OLD_C, OUTPUT_TYPE: 'BF16', TILE_M: 256 },
+      { ...OLD_C, SCALING: 'kBlock' },
+      { ...OLD_C, CLUSTER_N: 2 },
+      { ...OLD_C, SPLITS_K: 1 },
+      { ...OLD_C, TILE_N: 8 },
+      { ...OLD_C, OUTPUT_TYPE: 'FP32', TRANSPOSES_C: 1 },
+      { ...OLD_C, OUTPUT_TYPE: 'BF16', TRANSPOSES_C: 1 },
+      { ...OLD_C, STACKING: BATCH },
+      { ...OLD_C, STACKING: COLUMNS },
+      { READS_C: 1, ASYNC_STORES: 0 },
       { TRANSPOSES_FIRST: 1 },
     ],
   ],

@@ -50,6 +50,18 @@ const GATHERED: Sketch[] = [
 const ADDING: Sketch = { m: 520, n: 264, k: 200, alpha: 2, beta: 1, epilogue: 'bias' };
 
 // prettier-ignore
+/** TMA loads the old C: after one step and after many, for narrow tiles, and beside a split of k. */
+const WITH_OLD_C: Sketch[] = [
+  { m: 504, n: 488, k: 40, alpha: -3, beta: 2 },
+  { m: 504, n: 152, k: 544, beta: -2, epilogue: 'bias+relu' },
+  { m: 504, n: 7, k: 200, layout: 'TN', beta: 2 },
+  { m: 1272, n: 120, k: 2080, layout: 'TN', beta: 2 },
+  { batch: 3, m: 248, n: 200, k: 320, layout: 'TN', beta: 1 },
+  { ...UNEVEN, ...TOKENS, n: 200, k: 136, beta: 2 },
+  { ...UNEVEN, n: 200, k: 136, beta: 2 },
+];
+
+// prettier-ignore
 const SCALED: Sketch[] = [
   { ...TOKENS, m: 264, n: 504, k: 544, scaling: 'block', outputType: 'bf16' },
   { ...TOKENS, ...UNEVEN, n: 328, k: 544, scaling: 'block', epilogue: 'bias' },
@@ -58,6 +70,7 @@ const SCALED: Sketch[] = [
   { ...TOKENS, m: 264, n: 504, k: 544, scaling: 'row', outputType: 'bf16', epilogue: 'bias+gelu' },
   { ...UNEVEN, n: 75, k: 544, layout: 'TN', scaling: 'row', alpha: 2 },
   { batch: 2, m: 40, n: 7, k: 8224, layout: 'TN', scaling: 'row', epilogue: 'bias' },
+  { ...TOKENS, m: 264, n: 504, k: 544, scaling: 'block', outputType: 'bf16', beta: 2 },
   { batch: 2, m: 504, n: 136, k: 160, layout: 'TN', scaling: 'tensor', accumulate: 'fast' },
 ];
 
@@ -79,10 +92,12 @@ export const STACKED: Record<string, Sketch[]> = {
   'split-fp32': [{ ...ADDING, epilogue: 'bias+gelu' }],
   lab: [
     ...withFields({ precision: 'fp16' }, [...BATCHES, ...GROUPS, ...MISALIGNED, ADDING]),
+    ...withFields({ precision: 'fp16' }, WITH_OLD_C),
     ...withFields({ precision: 'bf16', outputType: 'bf16' }, [
       ...BATCHES,
       ...GROUPS.slice(0, 2),
       ...MISALIGNED,
+      ...WITH_OLD_C,
     ]),
     ...withFields({ precision: 'fp8' }, SCALED),
     ...withFields({ precision: 'tf32' }, GROUPS.slice(0, 2)),

@@ -13,6 +13,7 @@
 #include "epilogue.cuh"
 #include "hopper/late-copy.cuh"
 #include "hopper/main-loop.cuh"
+#include "hopper/old-c.cuh"
 #include "hopper/overlap.cuh"
 #include "hopper/ring.cuh"
 #include "hopper/strip.cuh"
@@ -49,7 +50,7 @@ constexpr LateCopies* late = nullptr;
 
 // An even share of the registers is 168 a thread. The producer gives up most of its own.
 constexpr int kDataRegisters = kAccumulators + (kPromotes ? kPartAccumulators : 0) +
-                               (READS_C ? 64 : 16 * HELD_BOXES) + LinearTerms::kRegisters +
+                               16 * HELD_BOXES + (READS_C ? 64 : 0) + LinearTerms::kRegisters +
                                (kGathersB ? 32 : 0);
 constexpr bool kSchedulesMore = kSplitsK || kStacking != Stacking::kNone;
 constexpr bool kMovesRegisters = kConsumers == 2 && kDataRegisters >= (kSchedulesMore ? 112 : 128);
@@ -83,11 +84,12 @@ __device__ inline void Unscale(Accumulators& total, Origin strip, Exponents expo
 }
 
 __device__ inline void Produce(Ring ring, const TileGrid& grid, Scheduler<true> scheduler,
-                               const TensorMap& a, const TensorMap& b, const Extras& extras,
-                               const LateCopies* late) {
+                               const TensorMap& a, const TensorMap& b, const TensorMap& c,
+                               const Extras& extras, const LateCopies* late) {
   const int down = RankDown(), across = RankAcross();
   const unsigned short share_a = (CLUSTER_N == 1 ? 1 : 1 | 1 << CLUSTER_M) << down;
   const unsigned short share_b = ((1 << CLUSTER_M) - 1) << across * CLUSTER_M;
+  const bool leads = !kWarpProduces || threadIdx.x % 32 == 0;
   auto await_empty = [&] {
     AwaitBarrier(ring.Empty(ring.stage), ring.parity ^ 1);  // Passes at once on the first lap.
     if (kWarpProduces) __syncwarp();                        // No lane falls a lap behind.
@@ -111,7 +113,7 @@ __device__ inline void Produce(Ring ring, const TileGrid& grid, Scheduler<true> 
       const int depth = step * kStageDepth;
       const unsigned full = ring.Full(ring.stage);
       await_empty();
-      if (!kWarpProduces || threadIdx.x % 32 == 0) {
+      if (leads) {
         ArriveExpecting(full, kStageBytes);
         LoaderA::Load(ring.a(), a, work.matrix, origin.row, depth, full, across, share_a,
                       IsStreamed(step));
@@ -120,6 +122,12 @@ __device__ inline void Produce(Ring ring, const TileGrid& grid, Scheduler<true> 
       if constexpr (BlockScales::kAny) {
         BlockScales::Fetch(ring.scales(), extras, work.matrix, origin, grid.m, grid.n, step, full);
       }
+    }
+    const bool loads_c = kLoadsC && work.IsWhole();
+    for (int box = 0; loads_c && box < kBoxesPerTile; box += kOldBoxesPerStage, ring.Advance()) {
+      await_empty();
+      if (leads) LoadOldC(ring, c, work.matrix, origin, box);
+      if (BlockScales::kAny) Arrive(ring.Full(ring.stage));  // In place of the scales' arrivals.
     }
   } while (scheduler.Advance(work));
   if (BlockScales::kAny) asm volatile("cp.async.wait_all;" ::: "memory");
@@ -134,6 +142,7 @@ __device__ inline void Consume(Ring ring, const TileGrid& grid, Scheduler<true> 
   constexpr int kLaterTurns = kTurnsPerTile - kSentAtOnce;
   const unsigned staging = ring.Staging(warp);
   const Accumulator alpha_left = LinearTerms::kAny ? 1 : alpha;
+  const Accumulator alpha_of_boxes = kLoadsC ? 1 : alpha_left;
   Accumulators total;
   BoxPart held[kLaterTurns + 1];  // Only the first HELD_BOXES are used.
   bool holding = false;
@@ -178,8 +187,9 @@ __device__ inline void Consume(Ring ring, const TileGrid& grid, Scheduler<true> 
       if (work.IsWhole()) terms.Apply(total, alpha);
     }
     if (holding) {
+      if (kLoadsC) AddOldC(total, ring, warp, alpha_left, c.beta);
 #pragma unroll
-      for (int box = 0; box < kSentAtOnce; ++box) send(box, TakeBox(total, box, alpha_left));
+      for (int box = 0; box < kSentAtOnce; ++box) send(box, TakeBox(total, box, alpha_of_boxes));
       StoreLeftover(total, c, strip, alpha_left, extras);
     } else if (work.IsWhole()) {
       StoreRuns(own_c(), strip.origin, total, alpha_left, staging);
@@ -187,7 +197,7 @@ __device__ inline void Consume(Ring ring, const TileGrid& grid, Scheduler<true> 
       StorePairs<0>(PartialTile(split, grid, work), strip.origin, total);
     }
 #pragma unroll
-    for (int i = 0; i < HELD_BOXES; ++i) held[i] = TakeBox(total, kSentAtOnce + i, alpha_left);
+    for (int i = 0; i < HELD_BOXES; ++i) held[i] = TakeBox(total, kSentAtOnce + i, alpha_of_boxes);
   } while (scheduler.Advance(work));
 #pragma unroll
   for (int i = 0; i < kLaterTurns; ++i) {
@@ -229,7 +239,7 @@ extern "C" __global__ void __launch_bounds__(kThreads, 1)
     if (kMovesRegisters)
       asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kProducerRegisters));
     if (kWarpProduces ? warp == kConsumerWarps : produces) {
-      Produce(ring, grid, scheduler, map_a, map_b, CALL_EXTRAS, late);
+      Produce(ring, grid, scheduler, map_a, map_b, map_c, CALL_EXTRAS, late);
     }
     if (kCopiesLate && warp > kConsumerWarps) {
       WaitForPriorGrid();

@@ -219,6 +219,9 @@ describe.for([
   [80, { precision: 'fp32', batch: 4, epilogue: 'bias+relu' }],
   [80, { precision: 'bf16', groups: '8', epilogue: 'bias+gelu' }],
   [90, { precision: 'bf16', groups: '8', epilogue: 'bias+gelu' }],
+  [90, { precision: 'fp16', beta: 2 }],
+  [90, { precision: 'fp16', beta: 2, epilogue: 'bias+gelu' }],
+  [90, { precision: 'bf16', beta: 1, outputType: 'bf16' }],
   [90, { ...FP8, groups: '8', scaling: 'block' }],
   [90, { ...FP8, scaling: 'row', epilogue: 'bias' }],
 ])('lab on compute capability %i with %j', { concurrent: true }, ([capability, fields]) => {

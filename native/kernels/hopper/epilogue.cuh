@@ -1,9 +1,8 @@
 // wgmma's epilogue: how a warp's accumulators reach C: through shared memory, one box at a time.
 //
 // A box is 16 columns of C by 128 bytes. Each warp has STAGING_BOXES of its own, so warps never
-// wait for each other. With ASYNC_STORES TMA takes a box from there. It cannot when
-// C's columns are not 16-byte aligned or beta needs the old C, nor can it stop at a group's end;
-// then the warp writes the box out itself.
+// wait for each other. With ASYNC_STORES TMA takes a box from there. It cannot when C's columns are
+// not 16-byte aligned, nor can it stop at a group's end; then the warp writes the box out itself.
 #pragma once
 
 #include "extras.cuh"
@@ -34,6 +33,9 @@ constexpr bool kAddsToC = true;
 #else
 constexpr bool kAddsToC = false;
 #endif
+
+// Otherwise TMA loads the old C, wherever it can store the new. See hopper/old-c.cuh.
+constexpr bool kLoadsC = READS_C && ASYNC_STORES;
 
 // One thread's share of a box.
 struct BoxPart {

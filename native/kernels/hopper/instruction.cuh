@@ -155,9 +155,10 @@ __device__ inline void WgmmaWait() {
 
 // The compiler does not know that the accumulators change until the wait. This keeps reads of them
 // after it.
-__device__ inline void FenceOperands(PartAccumulators& to) {
+template <int kCount>
+__device__ inline void FenceOperands(Accumulator (&to)[kCount]) {
 #pragma unroll
-  for (int operand = 3; operand < kPartAccumulators + 3; ++operand) {
+  for (int operand = 3; operand < kCount + 3; ++operand) {
     asm volatile("" : WGMMA_BIND(operand)::"memory");
   }
 }

@@ -50,7 +50,7 @@ struct Ring {
 };
 
 // Where threads read a stage themselves, each tells its own block's producer that it has done so.
-constexpr int kReleasingLanes = BlockScales::kAny || kGathersB ? 32 : 1;
+constexpr int kReleasingLanes = BlockScales::kAny || kGathersB || kLoadsC ? 32 : 1;
 constexpr int kEmptyArrivals = kConsumerWarps * (kReleasingLanes + kClusterBlocks - 1);
 
 // Tells every producer of the cluster that this warp has finished with a stage.

@@ -7,6 +7,7 @@ import type { Call } from '../../kernel.ts';
 import { isStacked } from '../extras.ts';
 import { storedOperands, type StoredOperand } from '../gemm-launch.ts';
 import {
+  addsToC,
   CONSUMER_COLUMNS,
   gathers,
   instructionRows,
@@ -48,7 +49,7 @@ function boxesLost(call: Call, { schedule, copiesLate, isLent }: Plan): number {
 }
 
 export function readsC(call: Call, { isLent }: Plan): boolean {
-  return call.beta !== 0 && !storesAsynchronously(call, isLent);
+  return call.beta !== 0 && !(addsToC(call) && storesAsynchronously(call, isLent));
 }
 
 /** How a finished tile waits: what fits the staging area leaves at once, and registers hold more. */
@@ -61,8 +62,8 @@ export function boxesOf(call: Call, plan: Plan) {
   const staging = wantsTwo && boxes % 2 === 0 ? 2 : 1;
   const accumulators = (rows + (promotes(call) ? instructionRows(call, rows) : 0)) / 2;
   const spare = Math.floor((DATA_REGISTERS - accumulators) / BOX_REGISTERS) - boxesLost(call, plan);
-  const held =
-    readsC(call, plan) || plan.storesRuns ? 0 : Math.max(0, Math.min(boxes - staging, spare));
+  const holdsNone = plan.storesRuns || (!asynchronous && call.beta !== 0);
+  const held = holdsNone ? 0 : Math.max(0, Math.min(boxes - staging, spare));
   return { staging, held };
 }
 

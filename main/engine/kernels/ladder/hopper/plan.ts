@@ -69,7 +69,7 @@ export function addsToC(call: Call): boolean {
 export function storesAsynchronously(call: Call, isLent = false): boolean {
   const aligned = (elements: number): boolean =>
     (elements * ELEMENT_BYTES[call.outputType]) % PACKET_BYTES === 0;
-  const takesBeta = call.beta === 0 || (addsToC(call) && !isLent);
+  const takesBeta = call.beta === 0 || !isLent;
   return takesBeta && aligned(call.ldc) && aligned(call.m);
 }
 
