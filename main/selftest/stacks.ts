@@ -46,6 +46,9 @@ const GATHERED: Sketch[] = [
   { m: 67, n: 131, k: 100, layout: 'NT' },
 ];
 
+/** Two blocks share a few tokens' B. */
+const SHARING: Sketch = { m: 264, n: 24, k: 200, layout: 'TN', beta: 2, epilogue: 'bias' };
+
 /** TMA adds to C. */
 const ADDING: Sketch = { m: 520, n: 264, k: 200, alpha: 2, beta: 1, epilogue: 'bias' };
 
@@ -91,7 +94,7 @@ export const STACKED: Record<string, Sketch[]> = {
   ],
   'split-fp32': [{ ...ADDING, epilogue: 'bias+gelu' }],
   lab: [
-    ...withFields({ precision: 'fp16' }, [...BATCHES, ...GROUPS, ...MISALIGNED, ADDING]),
+    ...withFields({ precision: 'fp16' }, [...BATCHES, ...GROUPS, ...MISALIGNED, ADDING, SHARING]),
     ...withFields({ precision: 'fp16' }, WITH_OLD_C),
     ...withFields({ precision: 'bf16', outputType: 'bf16' }, [
       ...BATCHES,

@@ -1,7 +1,7 @@
 // How wgmma adds beta·C where TMA can load it.
 //
 // The old C travels through the ring, in stages that follow a tile's last step of k. It is added to
-// the accumulators, and the tile then leaves as it would without.
+// the accumulators, and the tile then leaves as it does with beta = 0.
 #pragma once
 
 #include "hopper/ring.cuh"
@@ -38,8 +38,8 @@ __device__ inline void AddOldC(Accumulators& total, Ring& ring, int warp, Accumu
   constexpr int kRun = kTransposesC ? 1 : 2;  // Neighbours in the accumulators and in the box.
   constexpr int kBoxAccumulators = kBoxRows / 2;
   const int strip = min(warp, kStrips - 1);  // A narrow tile leaves warps with nothing to store.
-  FenceOperands(
-      total);  // Or the compiler would put off the scales, and keep them all in registers.
+  // Or the compiler would put off the scales, and keep them all in registers.
+  FenceOperands(total);
 #pragma unroll
   for (int box = 0; box < kBoxesPerTile; ++box) {
     const int place = box % kOldBoxesPerStage;

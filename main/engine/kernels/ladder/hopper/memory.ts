@@ -4,7 +4,7 @@ import type { Address, Tensor } from '../../../../../native/addon.ts';
 import type { Abilities } from '../../../devices/device.ts';
 import { roundUp } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
-import { isStacked } from '../extras.ts';
+import { isGrouped, isStacked } from '../extras.ts';
 import { storedOperands, type StoredOperand } from '../gemm-launch.ts';
 import {
   addsToC,
@@ -127,6 +127,12 @@ function inputMap(
   };
 }
 
+/** Whether all of B's lines fit in one box, which can then end with them. TMA is slow to make up zeros. */
+export function trimsB(product: Call, { tile, cluster, isLent }: Plan): boolean {
+  const isOneBox = cluster[0] === 1 && tile[1] < 2 * PANEL_LINES;
+  return isOneBox && product.n <= tile[1] && !product.transB && !isGrouped(product) && !isLent;
+}
+
 export function inputMaps(product: Call, plan: Plan, a: Address, b: Address): [Tensor, Tensor] {
   const { tile, cluster } = plan;
   const stored = storedOperands(product);
@@ -134,6 +140,7 @@ export function inputMaps(product: Call, plan: Plan, a: Address, b: Address): [T
   // Fetching ahead would bring a stage that is to stay with one that is not.
   if (plan.streamedSixteenths) mapA.fetchesAhead = false;
   const mapB = inputMap(b, product, stored.b, tile[1], cluster[0]);
+  if (trimsB(product, plan)) mapB.box = [mapB.box[0], product.n];
   return [
     isStacked(product) ? stacked(mapA, stored.a.count) : mapA,
     product.batch > 1 ? stacked(mapB, stored.b.count) : mapB,

@@ -6,14 +6,23 @@ import type { Call } from '../../kernel.ts';
 import { isStacked } from '../extras.ts';
 import { workersFor } from './estimate.ts';
 import { ringOf } from './memory.ts';
-import { CONSUMER_COLUMNS, PANEL_LINES, storesAsynchronously, type Plan } from './plan.ts';
-import { plansFor } from './plans.ts';
+import {
+  CONSUMER_COLUMNS,
+  LINE_BYTES,
+  PANEL_LINES,
+  storesAsynchronously,
+  type Plan,
+} from './plan.ts';
+import { plansFor, wholePlan } from './plans.ts';
 
 export const MOST_WITH_OPTION = 2;
 /** Runs pay where storing is much of a tile's time, and must leave the main loop enough stages. */
 const FOR_RUNS = { mostSteps: 16, leastStages: 3 };
 /** Two blocks have registers only for small tiles, and gain only if each has many. */
 const FOR_PAIRS = { mostRows: 128, leastTilesEach: 4 };
+
+/** Each of the two blocks fetches whole swizzle patterns, which are of eight lines. */
+const SHARED_COLUMNS = 16;
 
 /**
  * For each multiprocessor. Each half of L2 keeps its own copy of what its side has read, so it keeps
@@ -42,6 +51,19 @@ function pairing(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
   return isStacked(call) && isSmall && areMany ? [{ ...plan, isPaired: true }] : [];
 }
 
+/**
+ * For a few tokens whose lines start off L2's boundaries, and so take two requests each. Every block
+ * asks for the same B, which two neighbours can fetch between them.
+ */
+function sharingB(call: Call, _: Abilities, plan: Plan): Plan[] {
+  const { tile, transposed, schedule } = plan;
+  const isOffLines = (call.ldb * ELEMENT_BYTES[call.precision]) % LINE_BYTES > 0;
+  const isFew = call.n <= tile[1] && tile[1] <= CONSUMER_COLUMNS && tile[1] % SHARED_COLUMNS === 0;
+  const isSimple = !transposed && !call.transB && !isStacked(call) && schedule.shares === 0;
+  if (!isOffLines || !isFew || !isSimple || call.m <= tile[0]) return [];
+  return [wholePlan(call, { tile, cluster: [2, 1] })];
+}
+
 /** For a hot A that is read about once in a call, and that L2 could hold but does not keep. */
 function keepingA(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
   const { m, n, k, precision, outputType, cache } = call;
@@ -56,10 +78,15 @@ function keepingA(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
 
 export function racedPlans(call: Call, abilities: Abilities): Plan[] {
   const plans = plansFor(call, abilities);
-  const withOptions = [storingRuns, pairing, keepingA].flatMap((option) =>
-    plans.flatMap((plan) => option(call, abilities, plan)).slice(0, MOST_WITH_OPTION),
-  );
-  return [...plans, ...withOptions];
+  const withOption = (option: typeof keepingA, bases = plans): Plan[] =>
+    bases.flatMap((plan) => option(call, abilities, plan)).slice(0, MOST_WITH_OPTION);
+  const sharing = withOption(sharingB);
+  return [
+    ...plans,
+    ...[storingRuns, pairing, keepingA].flatMap((option) => withOption(option)),
+    ...sharing,
+    ...withOption(keepingA, sharing),
+  ];
 }
 
 /** Where the parts of A and B begin that the first wave does not read, and can be copied during it. */

@@ -77,7 +77,7 @@ function isWorthTransposing(call: Call, { tile: [rows] }: Tiling): boolean {
   return isNew && fillsBoxes && storesAsynchronously(call);
 }
 
-function wholePlan(call: Call, tiling: Tiling): Plan {
+export function wholePlan(call: Call, tiling: Tiling): Plan {
   const { tile, cluster } = tiling;
   const steps = ceilDiv(call.k * ELEMENT_BYTES[call.precision], LINE_BYTES);
   const ofCluster: Schedule['tile'] = [tile[0] * cluster[0], tile[1] * cluster[1]];
