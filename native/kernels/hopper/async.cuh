@@ -140,7 +140,7 @@ __device__ inline void AddBox(const TensorMap& map, int x, int y, unsigned from)
   CommitStores();
 }
 
-// Makes this thread's writes to shared memory visible to TMA.
+// Orders this thread's reads and writes of shared memory before TMA's.
 __device__ inline void FenceAsyncProxy() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }

@@ -58,6 +58,9 @@ __device__ inline void AddOldC(Accumulators& total, Ring& ring, int warp, Accumu
       }
     }
     if (place + 1 < kOldBoxesPerStage && box + 1 < kBoxesPerTile) continue;
+    // An arrival can overtake loads that nothing has waited for, and TMA would then overwrite them.
+    FenceAsyncProxy();
+    __syncwarp();
     Release(ring.Empty(ring.stage));
     ring.Advance();
   }
