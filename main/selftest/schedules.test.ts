@@ -64,6 +64,7 @@ test.for([
       { TRIMS_B: 1, STACKING: BATCH },
       { TRIMS_B: 1, SCALING: 'kBlock' },
       { ADDS_TO_C: 1 },
+      { ...OLD_C, loads: 'C' },
       { ...OLD_C, OUTPUT_TYPE: 'FP32', TILE_M: 256 },
       { ...OLD_C, OUTPUT_TYPE: 'BF16', TILE_M: 256 },
       { ...OLD_C, SCALING: 'kBlock' },

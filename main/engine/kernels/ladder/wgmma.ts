@@ -8,7 +8,6 @@ import { gemmProgram, scalar } from './gemm-launch.ts';
 import { boxesOf, inputMaps, outputMap, readsC, ringOf, trimsB } from './hopper/memory.ts';
 import { lateParts, MOST_WITH_OPTION, racedPlans } from './hopper/options.ts';
 import {
-  addsToC,
   CONSUMER_COLUMNS,
   gathers,
   instructionRows,
@@ -45,7 +44,7 @@ function programOf(call: Call, plan: Plan, stages: number): Program {
     ...extrasDefines(product),
     ...(partRows < rows && { INSTRUCTION_ROWS: partRows }),
     ...(call.precision === 'fp8' && !promotes(call) && { ACCUMULATES_FAST: 1 }),
-    ...(asynchronous && addsToC(call) && { ADDS_TO_C: 1 }),
+    ...(call.beta !== 0 && !readsC(call, plan) && { ADDS_TO_C: 1 }),
     ...(trimsB(product, plan) && { TRIMS_B: 1 }),
     ...(plan.transposed && { TRANSPOSES_C: 1 }),
     ...(plan.copiesLate && { COPIES_LATE: 1 }),
@@ -72,6 +71,7 @@ export function wgmmaVariant(call: Call, abilities: Abilities, plan: Plan): Vari
       stages,
       ...(plan.transposed && { computes: 'Cᵀ' }),
       ...(plan.storesRuns && { stores: 'runs' }),
+      ...(plan.loadsC && { loads: 'C' }),
       ...(plan.isPaired && { blocksEach: 2 }),
       ...(plan.streamedSixteenths && { evictsFirst: `${plan.streamedSixteenths}/16 of A` }),
     },

@@ -48,8 +48,8 @@ function boxesLost(call: Call, { schedule, copiesLate, isLent }: Plan): number {
   return forStores + (isBusy ? 2 : 0) + (hasTerms ? 1 : 0) + (gathers(call) ? 2 : 0);
 }
 
-export function readsC(call: Call, { isLent }: Plan): boolean {
-  return call.beta !== 0 && !(addsToC(call) && storesAsynchronously(call, isLent));
+export function readsC(call: Call, { isLent, loadsC }: Plan): boolean {
+  return call.beta !== 0 && !(addsToC(call) && storesAsynchronously(call, isLent) && !loadsC);
 }
 
 /** How a finished tile waits: what fits the staging area leaves at once, and registers hold more. */

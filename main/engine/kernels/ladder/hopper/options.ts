@@ -5,7 +5,7 @@ import { ceilDiv, roundUp } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
 import { isStacked } from '../extras.ts';
 import { workersFor } from './estimate.ts';
-import { ringOf } from './memory.ts';
+import { readsC, ringOf } from './memory.ts';
 import {
   CONSUMER_COLUMNS,
   LINE_BYTES,
@@ -42,6 +42,12 @@ function storingRuns(call: Call, abilities: Abilities, plan: Plan): Plan[] {
   const fits = ringOf(call, abilities, inRuns).stages >= FOR_RUNS.leastStages;
   const { shares, steps } = plan.schedule;
   return fits && shares === 0 && steps <= FOR_RUNS.mostSteps ? [inRuns] : [];
+}
+
+/** L2 adds to C more slowly than it stores, which shows where k is short. */
+function loadingC(call: Call, _: Abilities, plan: Plan): Plan[] {
+  const isAdded = call.beta !== 0 && !readsC(call, plan);
+  return isAdded && plan.schedule.wholeTiles > 0 ? [{ ...plan, loadsC: true }] : [];
 }
 
 function pairing(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
@@ -83,7 +89,7 @@ export function racedPlans(call: Call, abilities: Abilities): Plan[] {
   const sharing = withOption(sharingB);
   return [
     ...plans,
-    ...[storingRuns, pairing, keepingA].flatMap((option) => withOption(option)),
+    ...[storingRuns, loadingC, pairing, keepingA].flatMap((option) => withOption(option)),
     ...sharing,
     ...withOption(keepingA, sharing),
   ];

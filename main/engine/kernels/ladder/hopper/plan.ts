@@ -32,6 +32,8 @@ export interface Plan extends Tiling {
   storesRuns?: boolean;
   /** Whether a multiprocessor takes two blocks, so that one can work while the other waits. */
   isPaired?: boolean;
+  /** Whether it loads the old C although TMA could add to it. */
+  loadsC?: boolean;
   /** How much of A L2 is told to give up first. */
   streamedSixteenths?: number;
 }
