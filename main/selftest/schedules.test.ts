@@ -4,7 +4,7 @@ import { exactProblem } from '../../core/model/problem.ts';
 import { callOf } from '../engine/kernels/call.ts';
 import { KERNELS } from '../engine/kernels/index.ts';
 import { variantsIfAny } from '../engine/kernels/kernel.ts';
-import { FEW_PROCESSORS, SMALL_SCHEDULED } from './schedules.ts';
+import { FEW_PROCESSORS, SCHEDULED, SMALL_SCHEDULED } from './schedules.ts';
 import { STACKED } from './stacks.ts';
 
 const card = { computeCapability: 90, processors: FEW_PROCESSORS, sharedBytes: 227 * 1024 };
@@ -22,6 +22,19 @@ test.for([
     variantsIfAny(kernel, callOf(exactProblem({ ...sketch, precision })), card),
   ).flatMap(({ config }) => Object.keys(config));
   expect([...new Set(reached)]).toEqual(expect.arrayContaining(paths));
+});
+
+test('on a whole card, four blocks that share B also split k', () => {
+  const lab = KERNELS.find(({ name }) => name === 'lab');
+  const configs = SCHEDULED.flatMap((sketch) =>
+    lab.variants(callOf(exactProblem({ ...sketch, precision: 'fp16' })), {
+      ...card,
+      processors: 132,
+    }),
+  ).map(({ config }) => config);
+  expect(configs).toContainEqual(
+    expect.objectContaining({ cluster: '4×1', splitK: expect.any(Number) }),
+  );
 });
 
 /** The settings of each program that is run, with its variant's. */
@@ -60,7 +73,9 @@ test.for([
       { PRECISION: 'TF32', TRANS_B: 1, STACKING: BATCH },
       { PRECISION: 'TF32', TRANS_B: 1, TRANSPOSES_C: 1 },
       { blocksEach: 2 },
-      { CLUSTER_M: 2, CLUSTER_N: 1 },
+      { CLUSTER_M: 4, READS_C: 1 },
+      { CLUSTER_M: 4, TILE_N: 96 },
+      { CLUSTER_M: 4, SCALING: 'kBlock' },
       { TRIMS_B: 1, STACKING: BATCH },
       { TRIMS_B: 1, SCALING: 'kBlock' },
       { ADDS_TO_C: 1 },

@@ -24,12 +24,13 @@ export const SMALL_SCHEDULED: Sketch[] = [
 ];
 
 /** For a whole card. */
-const SCHEDULED: Sketch[] = [
+export const SCHEDULED: Sketch[] = [
   { m: 200, n: 130, k: 20_000, layout: 'TT', alpha: 2 },
   { m: 61, n: 67, k: 50_001, layout: 'NT', beta: -2 },
   { m: 4104, n: 1, k: 2080, layout: 'TN' },
   { m: 3000, n: 29, k: 1504, layout: 'NN' },
   { m: 4100, n: 90, k: 1056, layout: 'TN', beta: 1 },
+  { m: 1208, n: 27, k: 7000, layout: 'TN' },
   // Whole waves, and then a few tiles more.
   { m: 2296, n: 2040, k: 4128, layout: 'TN' },
   { m: 2172, n: 2170, k: 1056, layout: 'NN', lda: 2176 },

@@ -46,8 +46,11 @@ const GATHERED: Sketch[] = [
   { m: 67, n: 131, k: 100, layout: 'NT' },
 ];
 
-/** Two blocks share a few tokens' B. */
-const SHARING: Sketch = { m: 264, n: 24, k: 200, layout: 'TN', beta: 2, epilogue: 'bias' };
+/** Four blocks take turns to fetch a few tokens' B, for one consumer and for two. */
+const SHARING: Sketch[] = [
+  { m: 1272, n: 24, k: 1000, layout: 'TN', beta: 2, epilogue: 'bias' },
+  { m: 2504, n: 90, k: 584 },
+];
 
 /** TMA adds to C. */
 const ADDING: Sketch = { m: 520, n: 264, k: 200, alpha: 2, beta: 1, epilogue: 'bias' };
@@ -94,7 +97,13 @@ export const STACKED: Record<string, Sketch[]> = {
   ],
   'split-fp32': [{ ...ADDING, epilogue: 'bias+gelu' }],
   lab: [
-    ...withFields({ precision: 'fp16' }, [...BATCHES, ...GROUPS, ...MISALIGNED, ADDING, SHARING]),
+    ...withFields({ precision: 'fp16' }, [
+      ...BATCHES,
+      ...GROUPS,
+      ...MISALIGNED,
+      ...SHARING,
+      ADDING,
+    ]),
     ...withFields({ precision: 'fp16' }, WITH_OLD_C),
     ...withFields({ precision: 'bf16', outputType: 'bf16' }, [
       ...BATCHES,

@@ -35,11 +35,6 @@ __device__ inline bool IsStreamed(unsigned step) {
   return STREAMED_SIXTEENTHS > 0 && step * STREAMED_SIXTEENTHS % 16 < STREAMED_SIXTEENTHS;
 }
 
-// With TRIMS_B, B's one box ends with its last column, since TMA is slow to make up zeros.
-#ifndef TRIMS_B
-#define TRIMS_B 0
-#endif
-
 // Steps along k from one held box to the next, which leaves the first time to drain.
 constexpr int kStepsPerHeldBox = 2;
 
@@ -122,7 +117,9 @@ __device__ inline void Produce(Ring ring, const TileGrid& grid, Scheduler<true> 
         ArriveExpecting(full, kStageBytes - (TRIMS_B ? (TILE_N - grid.n) * kLineBytes : 0));
         LoaderA::Load(ring.a(), a, work.matrix, origin.row, depth, full, across, share_a,
                       IsStreamed(step));
-        LoaderB::Load(ring.b(), b, work.matrix, origin.column, depth, full, down, share_b);
+        if (!TRIMS_B || unsigned(step) % CLUSTER_M == down) {
+          LoaderB::Load(ring.b(), b, work.matrix, origin.column, depth, full, down, share_b);
+        }
       }
       if constexpr (BlockScales::kAny) {
         BlockScales::Fetch(ring.scales(), extras, work.matrix, origin, grid.m, grid.n, step, full);

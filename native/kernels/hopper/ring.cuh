@@ -16,9 +16,15 @@ constexpr int kConsumerWarps = kConsumers * kWarpgroup / 32;
 constexpr int kThreads = (kConsumers + 1) * kWarpgroup;
 constexpr int kClusterBlocks = CLUSTER_M * CLUSTER_N;
 
+// With TRIMS_B, B is one box that ends with its last column, since TMA is slow to make up zeros.
+// The blocks that share it take turns to fetch it.
+#ifndef TRIMS_B
+#define TRIMS_B 0
+#endif
+
 // Blocks side by side share A; blocks above one another share B.
 using LoaderA = TileLoader<TILE_M, kLinesOfAAlongK, CLUSTER_N, kStackedA>;
-using LoaderB = TileLoader<TILE_N, kLinesOfBAlongK, CLUSTER_M, kStackedB>;
+using LoaderB = TileLoader<TILE_N, kLinesOfBAlongK, CLUSTER_M, kStackedB, TRIMS_B>;
 constexpr int kStageBytes = LoaderA::kBytes + LoaderB::kBytes;
 constexpr int kStagingBytesPerWarp = kStoresRuns ? kRunStagingBytes : STAGING_BOXES * kBoxBytes;
 

@@ -5,7 +5,7 @@ import { ceilDiv, int32, int64 } from '../../packing.ts';
 import { ALL_EXTRAS, Unsupported, type Call, type Kernel, type Variant } from '../kernel.ts';
 import { extrasDefines, extrasPacker, isGrouped } from './extras.ts';
 import { gemmProgram, scalar } from './gemm-launch.ts';
-import { boxesOf, inputMaps, outputMap, readsC, ringOf, trimsB } from './hopper/memory.ts';
+import { addsInL2, boxesOf, inputMaps, outputMap, readsC, ringOf } from './hopper/memory.ts';
 import { lateParts, MOST_WITH_OPTION, racedPlans } from './hopper/options.ts';
 import {
   CONSUMER_COLUMNS,
@@ -14,6 +14,7 @@ import {
   oriented,
   promotes,
   storesAsynchronously,
+  trimsB,
   type Plan,
 } from './hopper/plan.ts';
 import { lentPlansFor } from './hopper/plans.ts';
@@ -44,7 +45,7 @@ function programOf(call: Call, plan: Plan, stages: number): Program {
     ...extrasDefines(product),
     ...(partRows < rows && { INSTRUCTION_ROWS: partRows }),
     ...(call.precision === 'fp8' && !promotes(call) && { ACCUMULATES_FAST: 1 }),
-    ...(call.beta !== 0 && !readsC(call, plan) && { ADDS_TO_C: 1 }),
+    ...(addsInL2(call, plan) && { ADDS_TO_C: 1 }),
     ...(trimsB(product, plan) && { TRIMS_B: 1 }),
     ...(plan.transposed && { TRANSPOSES_C: 1 }),
     ...(plan.copiesLate && { COPIES_LATE: 1 }),

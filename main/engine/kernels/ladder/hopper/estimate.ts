@@ -3,6 +3,7 @@ import { ELEMENT_BYTES } from '../../../../../core/model/problem.ts';
 import type { Abilities } from '../../../devices/device.ts';
 import { ceilDiv } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
+import { isStacked } from '../extras.ts';
 import { storedOperands, type StoredOperand } from '../gemm-launch.ts';
 import { readingNs, softMax } from '../model.ts';
 import { isStreamed, partialBytes } from '../scheduler.ts';
@@ -24,6 +25,8 @@ const SPLIT_FP32_WORK = 1.5;
 const LINE_NS = 0.74;
 const L2_LINE_NS = { alone: 0.0098, inCluster: 0.0115 };
 const SHARE_OF_B_FROM_L2 = 0.87;
+/** The lines of a few tokens that start off these boundaries cost L2 so many times as much. */
+const CONTENDED = { mostLines: 128, boundaryBytes: 64, cost: 2.5 };
 /** A line outside the matrix. All multiprocessors wait for these in one queue. */
 const ZERO_LINE_NS = 0.026;
 /** Stream-k's blocks are at different depths, and find less in L2. */
@@ -48,6 +51,13 @@ function requestsOf(call: Call, { leading, alongK }: StoredOperand, positions: n
   return linesOf(positions, alongK) * (2 - 1 / period);
 }
 
+/** Whether every block asks for the same few misaligned lines, which L2 is slow to hand out. */
+export function isContended(call: Call, { alongK, columns, leading }: StoredOperand): boolean {
+  const isFew = columns <= CONTENDED.mostLines && Math.max(call.m, call.n) > CONTENDED.mostLines;
+  const isMisaligned = (leading * ELEMENT_BYTES[call.precision]) % CONTENDED.boundaryBytes > 0;
+  return alongK && isFew && isMisaligned && !isStacked(call);
+}
+
 /** The time of one step while so many clusters are at work. */
 function stepNs(call: Call, { tile, cluster, schedule }: Plan, clusters: number): number {
   const stored = storedOperands(call);
@@ -59,7 +69,9 @@ function stepNs(call: Call, { tile, cluster, schedule }: Plan, clusters: number)
   const zeroLines = Math.max(0, tilesDown * schedule.tile[0] - linesOf(call.m, stored.a.alongK));
   const blocks = cluster[0] * cluster[1];
   const lineNs = blocks === 1 ? L2_LINE_NS.alone : L2_LINE_NS.inCluster;
-  const l2Ns = blocks * (a + SHARE_OF_B_FROM_L2 * b) * lineNs;
+  const costOf = (operand: StoredOperand): number =>
+    isContended(call, operand) ? CONTENDED.cost : 1;
+  const l2Ns = blocks * (costOf(stored.a) * a + costOf(stored.b) * SHARE_OF_B_FROM_L2 * b) * lineNs;
   return softMax(
     Math.max(consumers, LONE_CONSUMER_COST) * tile[0] * work * ROW_NS,
     Math.sqrt(consumers) * LEAST_STEP_NS,

@@ -4,7 +4,7 @@ import type { Address, Tensor } from '../../../../../native/addon.ts';
 import type { Abilities } from '../../../devices/device.ts';
 import { roundUp } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
-import { isGrouped, isStacked } from '../extras.ts';
+import { isStacked } from '../extras.ts';
 import { storedOperands, type StoredOperand } from '../gemm-launch.ts';
 import {
   addsToC,
@@ -18,6 +18,7 @@ import {
   promotes,
   scaleSpans,
   storesAsynchronously,
+  trimsB,
   type Plan,
 } from './plan.ts';
 
@@ -50,6 +51,11 @@ function boxesLost(call: Call, { schedule, copiesLate, isLent }: Plan): number {
 
 export function readsC(call: Call, { isLent, loadsC }: Plan): boolean {
   return call.beta !== 0 && !(addsToC(call) && storesAsynchronously(call, isLent) && !loadsC);
+}
+
+/** Whether TMA adds the product to C, in L2. */
+export function addsInL2(call: Call, plan: Plan): boolean {
+  return call.beta !== 0 && !readsC(call, plan);
 }
 
 /** How a finished tile waits: what fits the staging area leaves at once, and registers hold more. */
@@ -125,12 +131,6 @@ function inputMap(
     // Along k the next stage wants the rest. Across it, that is another block's.
     fetchesAhead: stored.alongK,
   };
-}
-
-/** Whether all of B's lines fit in one box, which can then end with them. TMA is slow to make up zeros. */
-export function trimsB(product: Call, { tile, cluster, isLent }: Plan): boolean {
-  const isOneBox = cluster[0] === 1 && tile[1] < 2 * PANEL_LINES;
-  return isOneBox && product.n <= tile[1] && !product.transB && !isGrouped(product) && !isLent;
 }
 
 export function inputMaps(product: Call, plan: Plan, a: Address, b: Address): [Tensor, Tensor] {

@@ -5,24 +5,15 @@ import { ceilDiv, roundUp } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
 import { isStacked } from '../extras.ts';
 import { workersFor } from './estimate.ts';
-import { readsC, ringOf } from './memory.ts';
-import {
-  CONSUMER_COLUMNS,
-  LINE_BYTES,
-  PANEL_LINES,
-  storesAsynchronously,
-  type Plan,
-} from './plan.ts';
-import { plansFor, wholePlan } from './plans.ts';
+import { addsInL2, ringOf } from './memory.ts';
+import { CONSUMER_COLUMNS, PANEL_LINES, storesAsynchronously, type Plan } from './plan.ts';
+import { plansFor } from './plans.ts';
 
 export const MOST_WITH_OPTION = 2;
 /** Runs pay where storing is much of a tile's time, and must leave the main loop enough stages. */
 const FOR_RUNS = { mostSteps: 16, leastStages: 3 };
 /** Two blocks have registers only for small tiles, and gain only if each has many. */
 const FOR_PAIRS = { mostRows: 128, leastTilesEach: 4 };
-
-/** Each of the two blocks fetches whole swizzle patterns, which are of eight lines. */
-const SHARED_COLUMNS = 16;
 
 /**
  * For each multiprocessor. Each half of L2 keeps its own copy of what its side has read, so it keeps
@@ -46,8 +37,7 @@ function storingRuns(call: Call, abilities: Abilities, plan: Plan): Plan[] {
 
 /** L2 adds to C more slowly than it stores, which shows where k is short. */
 function loadingC(call: Call, _: Abilities, plan: Plan): Plan[] {
-  const isAdded = call.beta !== 0 && !readsC(call, plan);
-  return isAdded && plan.schedule.wholeTiles > 0 ? [{ ...plan, loadsC: true }] : [];
+  return addsInL2(call, plan) && plan.schedule.wholeTiles > 0 ? [{ ...plan, loadsC: true }] : [];
 }
 
 function pairing(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
@@ -55,19 +45,6 @@ function pairing(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
   const isSmall = tile[0] <= FOR_PAIRS.mostRows && tile[1] <= CONSUMER_COLUMNS && cluster[1] === 1;
   const areMany = schedule.shares === 0 && schedule.tiles >= FOR_PAIRS.leastTilesEach * processors;
   return isStacked(call) && isSmall && areMany ? [{ ...plan, isPaired: true }] : [];
-}
-
-/**
- * For a few tokens whose lines start off L2's boundaries, and so take two requests each. Every block
- * asks for the same B, which two neighbours can fetch between them.
- */
-function sharingB(call: Call, _: Abilities, plan: Plan): Plan[] {
-  const { tile, transposed, schedule } = plan;
-  const isOffLines = (call.ldb * ELEMENT_BYTES[call.precision]) % LINE_BYTES > 0;
-  const isFew = call.n <= tile[1] && tile[1] <= CONSUMER_COLUMNS && tile[1] % SHARED_COLUMNS === 0;
-  const isSimple = !transposed && !call.transB && !isStacked(call) && schedule.shares === 0;
-  if (!isOffLines || !isFew || !isSimple || call.m <= tile[0]) return [];
-  return [wholePlan(call, { tile, cluster: [2, 1] })];
 }
 
 /** For a hot A that is read about once in a call, and that L2 could hold but does not keep. */
@@ -84,15 +61,9 @@ function keepingA(call: Call, { processors }: Abilities, plan: Plan): Plan[] {
 
 export function racedPlans(call: Call, abilities: Abilities): Plan[] {
   const plans = plansFor(call, abilities);
-  const withOption = (option: typeof keepingA, bases = plans): Plan[] =>
-    bases.flatMap((plan) => option(call, abilities, plan)).slice(0, MOST_WITH_OPTION);
-  const sharing = withOption(sharingB);
-  return [
-    ...plans,
-    ...[storingRuns, loadingC, pairing, keepingA].flatMap((option) => withOption(option)),
-    ...sharing,
-    ...withOption(keepingA, sharing),
-  ];
+  const withOption = (option: typeof keepingA): Plan[] =>
+    plans.flatMap((plan) => option(call, abilities, plan)).slice(0, MOST_WITH_OPTION);
+  return [...plans, ...[storingRuns, loadingC, pairing, keepingA].flatMap(withOption)];
 }
 
 /** Where the parts of A and B begin that the first wave does not read, and can be copied during it. */

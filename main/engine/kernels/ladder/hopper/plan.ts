@@ -2,7 +2,7 @@
 import { ELEMENT_BYTES, SCALE_BLOCK } from '../../../../../core/model/problem.ts';
 import { roundUp } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
-import { isStacked } from '../extras.ts';
+import { isGrouped, isStacked } from '../extras.ts';
 import { transpose } from '../gemm-launch.ts';
 import { PACKET_BYTES } from '../packet.ts';
 import type { Schedule } from '../scheduler.ts';
@@ -73,6 +73,12 @@ export function storesAsynchronously(call: Call, isLent = false): boolean {
     (elements * ELEMENT_BYTES[call.outputType]) % PACKET_BYTES === 0;
   const takesBeta = call.beta === 0 || !isLent;
   return takesBeta && aligned(call.ldc) && aligned(call.m);
+}
+
+/** Whether all of B's lines fit in one box, which can then end with them. TMA is slow to make up zeros. */
+export function trimsB(product: Call, { tile, isLent }: Pick<Plan, 'tile' | 'isLent'>): boolean {
+  const isOneBox = product.n <= tile[1] && tile[1] < 2 * PANEL_LINES;
+  return isOneBox && !product.transB && !isGrouped(product) && !isLent;
 }
 
 export function oriented(call: Call, { transposed }: Pick<Tiling, 'transposed'>): Call {

@@ -4,10 +4,10 @@ import type { Abilities } from '../../../devices/device.ts';
 import { ceilDiv, roundUp } from '../../../packing.ts';
 import type { Call } from '../../kernel.ts';
 import { isGrouped } from '../extras.ts';
-import { transpose } from '../gemm-launch.ts';
+import { storedOperands, transpose } from '../gemm-launch.ts';
 import { contenders } from '../model.ts';
 import { groupSpans, splitsOf, wholeTiles, type Schedule } from '../scheduler.ts';
-import { estimateNs, workersFor } from './estimate.ts';
+import { estimateNs, isContended, workersFor } from './estimate.ts';
 import {
   CONSUMER_COLUMNS,
   gathers,
@@ -17,6 +17,7 @@ import {
   PANEL_LINES,
   scaleSpans,
   storesAsynchronously,
+  trimsB,
   type Plan,
   type Tiling,
 } from './plan.ts';
@@ -27,6 +28,8 @@ const CLUSTERS: Tiling['cluster'][] = [
   [1, 2],
   [2, 2],
 ];
+/** For a contended B, which its blocks take turns to fetch. */
+const CLUSTER_DOWN: Tiling['cluster'] = [4, 1];
 const TILE_ROWS = Array.from({ length: 16 }, (_, index) => 16 * (index + 1));
 const NARROW_COLUMNS = [16, 32];
 /** Each span of a tile's rows that may have another block scale takes a register. */
@@ -59,11 +62,12 @@ function tileRowsFor(call: Call, cluster: Tiling['cluster']): number[] {
 }
 
 function tilingsFor(call: Call): Tiling[] {
-  return CLUSTERS.flatMap((cluster) =>
+  const tilingsOf = (cluster: Tiling['cluster']): Tiling[] =>
     tileColumnsFor(call, cluster).flatMap((columns) =>
       tileRowsFor(call, cluster).map((rows): Tiling => ({ tile: [rows, columns], cluster })),
-    ),
-  );
+    );
+  const sharing = isContended(call, storedOperands(call).b) ? tilingsOf(CLUSTER_DOWN) : [];
+  return [...CLUSTERS.flatMap(tilingsOf), ...sharing.filter((tiling) => trimsB(call, tiling))];
 }
 
 function transposedTilingsFor(call: Call): Tiling[] {
