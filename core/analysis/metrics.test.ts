@@ -193,6 +193,14 @@ describe('memory', () => {
     expect(rate(cube)).toMatchObject({ bound: 'compute', warnings: ['fits in L2'] });
   });
 
+  test('a C that is read and written takes its place in the cache once', () => {
+    const update = { m: 4096, n: 4096, k: 64, precision: 'bf16', outputType: 'bf16', beta: 1 };
+    const cached = { shareOfPeak: null, abovePeak: false, warnings: ['fits in L2'] };
+    expect(rate(sampleResult(0.0163, update))).toMatchObject(cached);
+    expect(rate(sampleResult(0.01, { ...update, n: 6000 }))).toMatchObject(cached);
+    expect(rate(sampleResult(0.0163, { ...update, cache: 'cold' })).abovePeak).toBe(true);
+  });
+
   test('a skinny GEMM is bound by memory', () => {
     const rated = rate(sampleResult(1, { m: 1e6, n: 5, k: 512 }));
     expect(rated.bound).toBe('memory');

@@ -7,7 +7,13 @@ import { formatPercent } from '../model/format.ts';
 import { distinct } from '../model/grouping.ts';
 import type { MeasuredCode } from '../model/implementation.ts';
 import { DEFAULT_METHOD } from '../model/method.ts';
-import { byteCount, flopCount, isRatedInFlops, type Problem } from '../model/problem.ts';
+import {
+  byteCount,
+  flopCount,
+  footprintBytes,
+  isRatedInFlops,
+  type Problem,
+} from '../model/problem.ts';
 import type { Result } from '../model/result.ts';
 import type { Run } from '../model/run.ts';
 import { coverageOf, type Coverage } from './slowness/coverage.ts';
@@ -87,9 +93,8 @@ function billionsPerSecond(count: number, timeMs: number): number {
 /** Data near the cache's size counts only if it came faster than the memory could have sent it. */
 function fitsInCache({ problem, timeMs }: Timed, { cacheBytes, gbs }: Peaks): boolean {
   if (problem.cache !== 'hot' || problem.transfers === true || cacheBytes === null) return false;
-  const bytes = byteCount(problem);
-  const outrunsMemory = gbs !== null && billionsPerSecond(bytes, timeMs) > gbs.peak;
-  return bytes <= cacheBytes * (outrunsMemory ? 1 : KEPT_SHARE_OF_CACHE);
+  const outrunsMemory = gbs !== null && billionsPerSecond(byteCount(problem), timeMs) > gbs.peak;
+  return footprintBytes(problem) <= cacheBytes * (outrunsMemory ? 1 : KEPT_SHARE_OF_CACHE);
 }
 
 function isAbovePeak({ problem, timeMs }: Timed, peaks: Peaks): boolean {
@@ -97,9 +102,11 @@ function isAbovePeak({ problem, timeMs }: Timed, peaks: Peaks): boolean {
     ceiling !== null && billionsPerSecond(count, timeMs) > ceiling.limit;
   // Unless the cache is known to be cold, all that it can hold may never have crossed the bus.
   const cachedBytes = problem.cache === 'cold' ? 0 : (peaks.cacheBytes ?? 0);
+  // What it holds of a C that is read and written saves the bus twice.
+  const cachedOldC = Math.min(cachedBytes, byteCount(problem) - footprintBytes(problem));
   return (
     exceeds(flopCount(problem), peaks.gflops) ||
-    exceeds(byteCount(problem) - cachedBytes, peaks.gbs)
+    exceeds(byteCount(problem) - cachedBytes - cachedOldC, peaks.gbs)
   );
 }
 

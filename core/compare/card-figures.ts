@@ -3,7 +3,7 @@ import { isTimed, type RatedResult, type Timed } from '../analysis/metrics.ts';
 import { peaksOf } from '../hardware/peaks.ts';
 import { LIBRARY_KERNELS } from '../kernels/built-in.ts';
 import { maxBy, workOf } from '../model/grouping.ts';
-import { byteCount, type Precision, type Problem, type Shape } from '../model/problem.ts';
+import { footprintBytes, type Precision, type Problem, type Shape } from '../model/problem.ts';
 import { SOURCES, type Run } from '../model/run.ts';
 import { defaultGrid } from '../planning/presets.ts';
 import { kindsOf, problemOf } from '../planning/problems.ts';
@@ -153,7 +153,7 @@ export class CardFigures {
         const streams = ({ problem }: Sound): boolean =>
           isThin(problem) &&
           problem.transfers !== true &&
-          byteCount(problem) >= CACHE_MULTIPLE * cacheBytes;
+          footprintBytes(problem) >= CACHE_MULTIPLE * cacheBytes;
         const best = maxBy(results.filter(streams), ({ gbs }) => gbs ?? 0);
         return cite(run, best, best?.gbs);
       },

@@ -187,3 +187,8 @@ export function byteCount(problem: Cost): number {
   const ofOneProduct = inputBytes('a') + weights * inputBytes('b') + written * outputBytes;
   return (batch ?? 1) * ofOneProduct + bias * outputBytes;
 }
+
+/** The bytes that a cache would have to hold. C counts once, even where it is read and written. */
+export function footprintBytes(problem: Cost): number {
+  return byteCount({ ...problem, beta: 0 });
+}

@@ -7,7 +7,7 @@ import {
   type ByOperand,
   type OperandName,
 } from '../../core/model/operands.ts';
-import { byteCount, groupSizes, type ExactProblem } from '../../core/model/problem.ts';
+import { footprintBytes, groupSizes, type ExactProblem } from '../../core/model/problem.ts';
 import type { Result } from '../../core/model/result.ts';
 import type { Address, Operands } from '../../native/addon.ts';
 import { addon } from './addon.ts';
@@ -63,7 +63,7 @@ function rotationOf(
 ): Record<'sets' | 'evictionBytes', number> {
   if (problem.cache === 'hot') return { sets: 1, evictionBytes: 0 };
   const evictionBytes = 2 * (device.info.cacheBytes ?? ASSUMED_CACHE_BYTES);
-  const touched = byteCount({ ...problem, beta: 0 });
+  const touched = footprintBytes(problem);
   return { sets: Math.min(MOST_CALLS_PER_REPLAY, ceilDiv(evictionBytes, touched)), evictionBytes };
 }
 

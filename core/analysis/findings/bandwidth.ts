@@ -1,6 +1,6 @@
 import { formatPercent, plural } from '../../model/format.ts';
 import { peaksOf } from '../../hardware/peaks.ts';
-import { byteCount } from '../../model/problem.ts';
+import { footprintBytes } from '../../model/problem.ts';
 import { spanOf, type Rule, type Sound } from './rule.ts';
 
 const NEAR_SHARE = 0.8;
@@ -12,7 +12,7 @@ export const bandwidth: Rule = ({ run, sound }) => {
   const peaksAt = peaksOf(run);
   const crossesBus = ({ problem }: Sound): boolean => {
     const cacheBytes = peaksAt(problem.precision, null).cacheBytes ?? Infinity;
-    return problem.cache === 'cold' || byteCount(problem) >= CACHE_MULTIPLE * cacheBytes;
+    return problem.cache === 'cold' || footprintBytes(problem) >= CACHE_MULTIPLE * cacheBytes;
   };
   const shareOf = ({ shareOfPeak }: Sound): number => shareOfPeak ?? 0;
   const near = sound.filter(
