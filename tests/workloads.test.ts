@@ -36,6 +36,24 @@ test('a run in a precision that the CPU lacks ends with the cure', async () => {
   expect(mixed.stderr).toMatch(/1 ok, 1 unsupported\.\n$/);
 });
 
+test('layers of one size are told apart by their precision and settings', async () => {
+  const { folder, gemmlab } = openTerminal();
+  const shapes = 'label,size,precision,layout,beta\nup,8,fp32,TN,1\ndown,8,fp64,TN,0\n';
+  writeFiles(folder, {
+    'mixed.csv': shapes,
+    'alike.csv': shapes.replace('fp64,TN,0', 'fp32,TN,1'),
+  });
+  const table = async (file) =>
+    (await gemmlab(`run --shapes ${file} --device cpu --kernels cpu-tuned`)).stdout;
+  const mixed = await table('mixed.csv');
+  expect(mixed).toMatch(/^up +8×8×8 +fp32 β=1 +\d/m);
+  expect(mixed).toMatch(/^down +8×8×8 +fp64 +\d/m);
+  expect(mixed).toContain('In every row: cpu-tuned.');
+  const alike = await table('alike.csv');
+  expect(alike).toMatch(/^up +8×8×8 +\d/m);
+  expect(alike).toContain('In every row: fp32 cpu-tuned.');
+});
+
 test('labels and counts last through a run, its exports and a repeat of those', async () => {
   const { folder, gemmlab, json } = openTerminal();
   writeFiles(folder, { 'shapes.csv': SHAPES });

@@ -1,8 +1,14 @@
 /** A workload's tables: the list to be measured, then the time by layer, and the totals. */
 import { ABOVE_PEAK, isTimed, type RatedResult } from '../../analysis/metrics.ts';
 import { isWhole, layersOf, layerTimeMs, type Total } from '../../analysis/totals.ts';
-import { formatPercent, formatRatio, formatThreeDigits, plural } from '../../model/format.ts';
-import { groupsOf } from '../../model/grouping.ts';
+import {
+  formatPercent,
+  formatRatio,
+  formatThreeDigits,
+  plural,
+  traitLabels,
+} from '../../model/format.ts';
+import { distinct, groupsOf } from '../../model/grouping.ts';
 import { flopCount } from '../../model/problem.ts';
 import { unitFor } from '../../model/units.ts';
 import type { ListedStep } from '../../planning/workloads/passes.ts';
@@ -59,6 +65,26 @@ function remarksCell(row: LayerRow): Cell {
   return { tags: [statusTag(row)], footnote: row.reason };
 }
 
+/** What a layer's problem has that some other layer of its total lacks, such as `TN β=1`. */
+function kindColumn(rows: LayerRow[]): Column<LayerRow> {
+  const common = new Map<Total, string[]>();
+  for (const { total, problem } of rows) {
+    const own = traitLabels(problem);
+    common.set(total, common.get(total)?.filter((trait) => own.includes(trait)) ?? own);
+  }
+  return textColumn('Kind', ({ total, problem }) => {
+    const apart = traitLabels(problem).filter((trait) => !common.get(total)?.includes(trait));
+    return apart.join(' ') || null;
+  });
+}
+
+/** The name of a lone pass that mixes precisions is true of no row. */
+function passColumns(rows: LayerRow[]): Column<LayerRow>[] {
+  const isLone = distinct(rows, ({ total }) => total.pass).length === 1;
+  if (isLone && distinct(rows, ({ problem }) => problem.precision).length > 1) return [];
+  return [{ ...textColumn<LayerRow>('Precision', ({ total }) => total.pass), sayOnce: true }];
+}
+
 export function layerTableColumns(rows: LayerRow[]): Column<LayerRow>[] {
   const named = (what: string, column: Column<LayerRow>): Column<LayerRow> => ({
     ...column,
@@ -72,10 +98,11 @@ export function layerTableColumns(rows: LayerRow[]): Column<LayerRow>[] {
     row.total.timeMs === null ? null : (layerTimeMs(row) ?? 0) / row.total.timeMs;
   const columns: Column<LayerRow>[] = [
     TOKENS_COLUMN,
-    { ...textColumn<LayerRow>('Precision', ({ total }) => total.pass), sayOnce: true },
+    ...passColumns(rows),
     KERNEL,
     LAYER_COLUMN,
     size,
+    kindColumn(rows),
     named(
       'a call',
       unitColumn('ms', rows, ({ timeMs }) => timeMs),
