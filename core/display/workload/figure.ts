@@ -65,7 +65,7 @@ function stackOption(bars: Bar[], names: string[], isShare: boolean, view: View)
     const colours = painted(seriesStyle(index, palette).colour);
     return hidden?.has(name) ? [] : [{ type: 'bar', stack: 'all', name, data, ...colours }];
   });
-  // Bars of no length carry the totals to the ends of the stacks.
+  // Bars of no length carry the totals to the ends of the stacks, which rounding can put past 100 %.
   const ends = bars.map(({ total }) => {
     const { text } = totalCell(total, (timeMs) => quantity(timeMs, 'ms'));
     const said = total.timeMs === null ? `${text ?? ''}, partial` : (text ?? '');
@@ -81,7 +81,7 @@ function stackOption(bars: Bar[], names: string[], isShare: boolean, view: View)
   return {
     ...frame,
     ...(isShare && { xAxis: { ...axis, type: 'value', max: 1, name: 'Of the total', axisLabel } }),
-    series: [...layers, { type: 'bar', stack: 'all', data: ends, silent: true }],
+    series: [...layers, { type: 'bar', stack: 'all', data: ends, silent: true, clip: false }],
   };
 }
 
