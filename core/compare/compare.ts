@@ -1,7 +1,7 @@
 /** Sets runs against a baseline, like with like, and says what changed. */
 import { isTimed, type RatedResult, type RatedRun } from '../analysis/metrics.ts';
 import { UserError } from '../model/errors.ts';
-import { groupsOf } from '../model/grouping.ts';
+import { commonTo, groupsOf } from '../model/grouping.ts';
 import { layerKey } from '../model/layer.ts';
 import { isFailure } from '../model/result.ts';
 import type { Run } from '../model/run.ts';
@@ -138,8 +138,7 @@ export function parseLeastDifference(typed: string): number | null {
 
 /** The caveats that hold for every pair, which are said once rather than in each row. */
 export function sharedCaveats(pairs: Pair[]): string[] {
-  const candidates = pairs[0]?.caveats ?? [];
-  return candidates.filter((caveat) => pairs.every(({ caveats }) => caveats.includes(caveat)));
+  return commonTo(pairs.map(({ caveats }) => caveats));
 }
 
 function checkPercent(percent: number, what: string): void {

@@ -19,6 +19,11 @@ export function distinct<Item, Value>(items: Item[], read: (item: Item) => Value
   return [...new Set(items.map(read))];
 }
 
+/** The values that every list has, in the order of the first. */
+export function commonTo<Value>([first = [], ...others]: Value[][]): Value[] {
+  return first.filter((value) => others.every((list) => list.includes(value)));
+}
+
 export function workOf({ problem }: Result): number {
   return flopCount(problem);
 }

@@ -1,6 +1,6 @@
 /** Sorts series of results into panels, each in the form that suits its shapes. */
 import { problemLabel, traitLabels } from '../../model/format.ts';
-import { distinct, groupsOf } from '../../model/grouping.ts';
+import { commonTo, distinct, groupsOf } from '../../model/grouping.ts';
 import { OPERATIONS, shapeLabel, type Problem } from '../../model/problem.ts';
 import { rateUnitOf, type RateUnit } from '../rate-unit.ts';
 import { legendOf, type LegendEntry, type Mark } from './figure.ts';
@@ -56,11 +56,8 @@ function unitOf(marks: Mark[]): RateUnit {
 
 /** The words that are true of all these marks, without those that have been said. */
 function commonWords(marks: Mark[], said: string[] = []): string[] {
-  const [first = [], ...others] = marks.map((mark) => [
-    shapeOf(mark),
-    ...traitLabels(problemOf(mark)),
-  ]);
-  return first.filter((word) => !said.includes(word) && others.every((all) => all.includes(word)));
+  const words = marks.map((mark) => [shapeOf(mark), ...traitLabels(problemOf(mark))]);
+  return commonTo(words).filter((word) => !said.includes(word));
 }
 
 function titled(form: Form, marks: Mark[], said: string[], lead: string[] = []): Panel {

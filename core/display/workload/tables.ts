@@ -8,7 +8,7 @@ import {
   plural,
   traitLabels,
 } from '../../model/format.ts';
-import { distinct, groupsOf } from '../../model/grouping.ts';
+import { commonTo, distinct, groupsOf } from '../../model/grouping.ts';
 import { flopCount } from '../../model/problem.ts';
 import { unitFor } from '../../model/units.ts';
 import type { ListedStep } from '../../planning/workloads/passes.ts';
@@ -68,9 +68,8 @@ function remarksCell(row: LayerRow): Cell {
 /** What a layer's problem has that some other layer of its total lacks, such as `TN β=1`. */
 function kindColumn(rows: LayerRow[]): Column<LayerRow> {
   const common = new Map<Total, string[]>();
-  for (const { total, problem } of rows) {
-    const own = traitLabels(problem);
-    common.set(total, common.get(total)?.filter((trait) => own.includes(trait)) ?? own);
+  for (const [total, layers] of Map.groupBy(rows, (row) => row.total)) {
+    common.set(total, commonTo(layers.map(({ problem }) => traitLabels(problem))));
   }
   return textColumn('Kind', ({ total, problem }) => {
     const apart = traitLabels(problem).filter((trait) => !common.get(total)?.includes(trait));
