@@ -75,6 +75,7 @@ test.for([
       { blocksEach: 2 },
       { CLUSTER_M: 4, READS_C: 1 },
       { CLUSTER_M: 4, TILE_N: 96 },
+      { CLUSTER_M: 4, TRANSPOSES_C: 1 },
       { CLUSTER_M: 4, SCALING: 'kBlock' },
       { TRIMS_B: 1, STACKING: BATCH },
       { TRIMS_B: 1, SCALING: 'kBlock' },

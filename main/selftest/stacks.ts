@@ -46,10 +46,11 @@ const GATHERED: Sketch[] = [
   { m: 67, n: 131, k: 100, layout: 'NT' },
 ];
 
-/** Four blocks take turns to fetch a few tokens' B, for one consumer and for two. */
+/** Four blocks take turns to fetch a few tokens' B, for one consumer and for two, and their A. */
 const SHARING: Sketch[] = [
   { m: 1272, n: 24, k: 1000, layout: 'TN', beta: 2, epilogue: 'bias' },
   { m: 2504, n: 90, k: 584 },
+  { m: 24, n: 1272, k: 1000, layout: 'TN' },
 ];
 
 /** TMA adds to C. */

@@ -94,8 +94,10 @@ function likeliest(call: Call, abilities: Abilities, plans: Plan[]): Plan[] {
   const plainNs = Math.min(
     ...estimates.map(({ plan, timeNs }) => (plan.transposed ? Infinity : timeNs)),
   );
+  const isTwin = ({ transposed, cluster }: Plan): boolean =>
+    transposed === true && cluster !== CLUSTER_DOWN;
   return contenders(
-    estimates.filter(({ plan, timeNs }) => !plan.transposed || timeNs < plainNs),
+    estimates.filter(({ plan, timeNs }) => !isTwin(plan) || timeNs < plainNs),
     ({ schedule, cluster }) => (schedule.shares > 0 ? 'split' : cluster.join()),
   );
 }
