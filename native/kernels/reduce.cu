@@ -41,7 +41,7 @@ extern "C" __global__ void __launch_bounds__(kThreads)
   const unsigned first = blockIdx.y + start / split.share_steps;
   const unsigned last = blockIdx.y + (start + steps - 1) / split.share_steps;
 
-  WaitForPriorGrid();
+  WaitAfterIndexing();
   LaunchDependents();
   Part total = {};
   for (unsigned next = first + threadIdx.y; next <= last; next += kBatch * blockDim.y) {

@@ -17,7 +17,7 @@ __device__ inline void CopyStraight(const Copy& copy, unsigned block) {
   // In 32 bits, since a 64-bit division would take longer than the copy.
   const unsigned index = block * kThreads + threadIdx.x;
   const unsigned column = index / copy.chunks, chunk = index % copy.chunks;
-  WaitForPriorGrid();
+  WaitAfterIndexing();
   LaunchDependents();
   if (column < copy.columns)
     copy.to[column * copy.to_pitch + chunk] = LoadChunk(copy, chunk, column);
@@ -52,7 +52,7 @@ __device__ inline void CopyTransposed(const Copy& copy, unsigned block) {
   const unsigned across = block / squares_down, matrix = across / squares_across;
   const unsigned top = block % squares_down * kSide, left = across % squares_across * kSide;
   const unsigned chunk = threadIdx.x % kChunksPerSide, line = threadIdx.x / kChunksPerSide;
-  WaitForPriorGrid();
+  WaitAfterIndexing();
   LaunchDependents();
 
   uint4 held[kPasses] = {};

@@ -47,7 +47,8 @@ __device__ inline uint4 CutChunk(const Window& window, unsigned start) {
 __device__ inline uint4 LoadChunk(const Copy& copy, unsigned chunk, unsigned column) {
   const long long start = copy.StartOf(chunk, column);
   if (copy.IsInside(start)) return CutChunk(LoadWindow(copy, start), start);
-  auto byte = [&](int i) { return start + i < copy.from_bytes ? copy.from[start + i] : 0u; };
+  const int left = copy.from_bytes - start;
+  auto byte = [&](int i) { return i < left ? copy.from[start + i] : 0u; };
   auto word = [&](int i) {
     return byte(i) | byte(i + 1) << 8 | byte(i + 2) << 16 | byte(i + 3) << 24;
   };

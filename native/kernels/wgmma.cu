@@ -38,6 +38,10 @@ __device__ inline bool IsStreamed(unsigned step) {
 // Steps along k from one held box to the next, which leaves the first time to drain.
 constexpr int kStepsPerHeldBox = 2;
 
+// Finding a strip takes two divisions. A lone consumer has the registers to keep the answer, and
+// does them while the first stage is on its way.
+constexpr bool kFindsStripFirst = kConsumers == 1;
+
 // With COPIES_LATE the kernel finishes the repack of its own operands.
 #if COPIES_LATE
 constexpr bool kCopiesLate = true;
@@ -161,6 +165,9 @@ __device__ inline void Consume(Ring ring, const TileGrid& grid, Scheduler<true> 
   Work work;
   do {
     work = scheduler.Current();
+    Strip next = StripOf(grid, work, warp);
+    // Pins the divisions here, or the compiler would put them off until the stores.
+    if (kFindsStripFirst) asm volatile("" : "+r"(next.origin.row), "+r"(next.origin.column));
     LinearTerms terms;
     auto meanwhile = [&](int step) {
       if (LinearTerms::kAny && step == 0) {
@@ -172,16 +179,14 @@ __device__ inline void Consume(Ring ring, const TileGrid& grid, Scheduler<true> 
         if (step == min((i + 1) * kStepsPerHeldBox, work.steps - 1)) send(kSentAtOnce + i, held[i]);
       }
     };
-    auto find_strip = [&] { strip = StripOf(grid, work, warp); };
     if constexpr (kPromotes) {
       PromoteSteps(total, ring, work.steps, warp, meanwhile);
-      find_strip();
     } else if constexpr (kGathersB) {
       GatherSteps(total, ring, work.steps, warp, meanwhile);
-      find_strip();
     } else {
-      MultiplySteps(total, ring, work.steps, warp, meanwhile, find_strip);
+      MultiplySteps(total, ring, work.steps, warp, meanwhile);
     }
+    strip = kFindsStripFirst ? next : StripOf(grid, work, warp);
     if constexpr (PRECISION == FP32) Unscale(total, strip.origin, exponents, c.m, c.n);
 
     holding = work.IsWhole() && !kStoresRuns;

@@ -162,9 +162,11 @@ async function inspect(program, card, folders) {
     architecture: architectureOf(card.computeCapability),
     includeFolders: folders,
   });
+  const sass = await disassemble(tools, cubin);
   return {
     functions: await resourcesOf(tools, cubin, card.computeCapability),
-    opcodes: [...countInstructions(await disassemble(tools, cubin)).keys()],
+    opcodes: [...countInstructions(sass).keys()],
+    sass,
   };
 }
 
@@ -224,6 +226,7 @@ describe.for([
   [90, { precision: 'bf16', beta: 1, outputType: 'bf16' }],
   [90, { ...FP8, groups: '8', scaling: 'block' }],
   [90, { ...FP8, scaling: 'row', epilogue: 'bias' }],
+  [90, { ...FP8, m: 64, n: 33_791, scaling: 'row', accumulate: 'fast', epilogue: 'bias+gelu' }],
 ])('lab on compute capability %i with %j', { concurrent: true }, ([capability, fields]) => {
   const lab = KERNELS.find(({ name }) => name === 'lab');
   const card = CARDS.find(({ computeCapability }) => computeCapability === capability);
@@ -231,6 +234,23 @@ describe.for([
   const variants = lab.variants(callOf(problem), card);
   testFor(lab, { variants })('has its instructions, spills nothing and fits the card', async () => {
     await checkVariant(lab, { card, problem }, variants[0]);
+  });
+});
+
+// A division starts with MUFU.RCP, and takes about a tenth of a microsecond.
+describe.for([
+  ['repack.cu', 'its wait and its first load', /ACQBULK.*?LDG/s, { m: 1023, n: 1023, k: 1023 }],
+  ['reduce.cu', 'its wait and its first load', /ACQBULK.*?LDG/s, { m: 512, n: 16, k: 50_000 }],
+  ['wgmma.cu', 'its products and its stores', /HGMMA.*?EXIT/s, { m: 512, n: 512, k: 512 }],
+])('in a small problem, %s', { concurrent: true }, ([file, ends, between, shape]) => {
+  const lab = KERNELS.find(({ name }) => name === 'lab');
+  const card = CARDS.find(({ computeCapability }) => computeCapability === 90);
+  const variants = lab.variants(callOf(exactProblem({ ...shape, precision: 'fp16' })), card);
+  testFor(lab, { variants })(`does not divide between ${ends}`, async () => {
+    const program = variants[0].programs.find((each) => each.file === file);
+    const { sass } = await inspect(program, card, []);
+    expect(sass).toContain('MUFU.RCP');
+    expect(sass.match(between)[0]).not.toContain('MUFU.RCP');
   });
 });
 

@@ -5,11 +5,10 @@
 
 namespace gemmlab {
 
-// The plain one. It calls `meanwhile(step)` while the Tensor Cores are busy, and `finally()` while
-// the last products run.
-template <class Total, class Meanwhile, class Finally>
+// The plain one. It calls `meanwhile(step)` while the Tensor Cores are busy.
+template <class Total, class Meanwhile>
 __device__ inline void MultiplySteps(Total& total, Ring& ring, int steps, int warp,
-                                     Meanwhile meanwhile, Finally finally) {
+                                     Meanwhile meanwhile) {
   const int own_b = warp / 4 * kConsumerColumns * kLineBytes;
   unsigned last_empty;
   for (int step = 0; step < steps; ++step, ring.Advance()) {
@@ -21,7 +20,6 @@ __device__ inline void MultiplySteps(Total& total, Ring& ring, int steps, int wa
     last_empty = ring.Empty(ring.stage);
     meanwhile(step);
   }
-  finally();
   WgmmaWait<0>();
   FenceOperands(total);
   Release(last_empty);

@@ -11,6 +11,13 @@ __device__ inline void WaitForPriorGrid() {
 #endif
 }
 
+// The same for a kernel so short that its index arithmetic counts. The assembler would move the
+// wait ahead of that arithmetic, but it does not move it out of a loop. This one runs once.
+__device__ inline void WaitAfterIndexing() {
+  do WaitForPriorGrid();
+  while (gridDim.z == 0);
+}
+
 // The next kernel is launched once every block of this one has said so, or has ended.
 __device__ inline void LaunchDependents() {
 #if __CUDA_ARCH__ >= 900

@@ -44,9 +44,9 @@ const FEW_BOXES = 6;
 /** How many boxes' worth of registers go to other things. */
 function boxesLost(call: Call, { schedule, copiesLate, isLent }: Plan): number {
   const isBusy = promotes(call) || copiesLate || schedule.shares > 0 || isStacked(call);
-  const hasTerms = call.epilogue !== 'none' || call.scaling !== 'none';
+  const forTerms = [call.epilogue, call.scaling].filter((term) => term !== 'none').length;
   const forStores = storesAsynchronously(call, isLent) ? 0 : 1;
-  return forStores + (isBusy ? 2 : 0) + (hasTerms ? 1 : 0) + (gathers(call) ? 2 : 0);
+  return forStores + (isBusy ? 2 : 0) + forTerms + (gathers(call) ? 2 : 0);
 }
 
 export function readsC(call: Call, { isLent, loadsC }: Plan): boolean {
