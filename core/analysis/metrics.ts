@@ -97,6 +97,13 @@ function fitsInCache({ problem, timeMs }: Timed, { cacheBytes, gbs }: Peaks): bo
   return footprintBytes(problem) <= cacheBytes * (outrunsMemory ? 1 : KEPT_SHARE_OF_CACHE);
 }
 
+/** Unless the data is this many times the cache, the cache may have served a good part of it. */
+const CACHE_MULTIPLE = 4;
+
+export function dwarfsCache(problem: Problem, cacheBytes: number): boolean {
+  return footprintBytes(problem) >= CACHE_MULTIPLE * cacheBytes;
+}
+
 function isAbovePeak({ problem, timeMs }: Timed, peaks: Peaks): boolean {
   const exceeds = (count: number, ceiling: Ceiling | null): boolean =>
     ceiling !== null && billionsPerSecond(count, timeMs) > ceiling.limit;

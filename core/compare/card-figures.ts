@@ -1,9 +1,9 @@
 /** Picks the results that stand for a model of card, from all of the runs made on it. */
-import { isTimed, type RatedResult, type Timed } from '../analysis/metrics.ts';
+import { dwarfsCache, isTimed, type RatedResult, type Timed } from '../analysis/metrics.ts';
 import { peaksOf } from '../hardware/peaks.ts';
 import { LIBRARY_KERNELS } from '../kernels/built-in.ts';
 import { maxBy, workOf } from '../model/grouping.ts';
-import { footprintBytes, type Precision, type Problem, type Shape } from '../model/problem.ts';
+import { type Precision, type Problem, type Shape } from '../model/problem.ts';
 import { SOURCES, type Run } from '../model/run.ts';
 import { defaultGrid } from '../planning/presets.ts';
 import { kindsOf, problemOf } from '../planning/problems.ts';
@@ -17,8 +17,6 @@ export const PICKING_RULE =
 
 /** With a dimension this small, a product does little but stream its largest operand. */
 export const THIN_DIMENSION = 16;
-/** Unless the data is this many times the cache, the cache may have served a good part of it. */
-const CACHE_MULTIPLE = 4;
 const UNKNOWN_CACHE_BYTES = 64 * 2 ** 20;
 
 /** Every run there is. A history can be long, so it says which runs are worth reading. */
@@ -151,9 +149,7 @@ export class CardFigures {
       (run, results) => {
         const cacheBytes = peaksOf(run)('fp32', null).cacheBytes ?? UNKNOWN_CACHE_BYTES;
         const streams = ({ problem }: Sound): boolean =>
-          isThin(problem) &&
-          problem.transfers !== true &&
-          footprintBytes(problem) >= CACHE_MULTIPLE * cacheBytes;
+          isThin(problem) && problem.transfers !== true && dwarfsCache(problem, cacheBytes);
         const best = maxBy(results.filter(streams), ({ gbs }) => gbs ?? 0);
         return cite(run, best, best?.gbs);
       },

@@ -1,18 +1,16 @@
 import { formatPercent, plural } from '../../model/format.ts';
 import { peaksOf } from '../../hardware/peaks.ts';
-import { footprintBytes } from '../../model/problem.ts';
+import { dwarfsCache } from '../metrics.ts';
 import { spanOf, type Rule, type Sound } from './rule.ts';
 
 const NEAR_SHARE = 0.8;
-/** Unless the data is this many times the cache, the cache may have served a good part of it. */
-const CACHE_MULTIPLE = 4;
 
 /** Results that memory holds back, and that use nearly all of it. */
 export const bandwidth: Rule = ({ run, sound }) => {
   const peaksAt = peaksOf(run);
   const crossesBus = ({ problem }: Sound): boolean => {
     const cacheBytes = peaksAt(problem.precision, null).cacheBytes ?? Infinity;
-    return problem.cache === 'cold' || footprintBytes(problem) >= CACHE_MULTIPLE * cacheBytes;
+    return problem.cache === 'cold' || dwarfsCache(problem, cacheBytes);
   };
   const shareOf = ({ shareOfPeak }: Sound): number => shareOfPeak ?? 0;
   const near = sound.filter(
